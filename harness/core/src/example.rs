@@ -1,0 +1,90 @@
+//! What a dataset provides.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+/// One dataset row: a question, and what is known about it.
+///
+/// `None` always means "the dataset does not say", which differs from an empty list or answer.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Example {
+    pub id: String,
+    pub question: String,
+    /// The example's own passages, in the dataset's order.
+    pub contexts: Option<Vec<Arc<Passage>>>,
+    /// The dataset's own answer. An empty one is a refusal.
+    pub answer: Option<String>,
+    /// Gold answers.
+    pub references: Vec<String>,
+    /// Gold passages.
+    pub relevance: Option<Relevance>,
+    pub answerable: Option<bool>,
+    /// The label of the dataset's own answer, never of a generated one.
+    pub hallucinated: Option<bool>,
+    /// Examples of one group ask the same question, so intervals count them as one cluster.
+    pub group: Option<String>,
+    /// How much the example counts in a mean; 1 when left out.
+    pub weight: Option<f64>,
+    /// Every other column, kept for slicing.
+    pub columns: IndexMap<String, String>,
+}
+
+/// A piece of text that can be retrieved and cited.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Passage {
+    pub id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub text: String,
+}
+
+impl Passage {
+    pub fn new(id: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            id: id.into(),
+            title: None,
+            text: text.into(),
+        }
+    }
+
+    /// The title and the text, as a retriever indexes them and a model reads them.
+    pub fn titled_text(&self) -> String {
+        match &self.title {
+            Some(title) => format!("{title}: {}", self.text),
+            None => self.text.clone(),
+        }
+    }
+}
+
+/// The grade of each judged passage, by id. Grades from 1 up are relevant.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Relevance(pub IndexMap<String, i32>);
+
+impl Relevance {
+    pub fn from_ids(ids: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self(ids.into_iter().map(|id| (id.into(), 1)).collect())
+    }
+
+    /// Unjudged passages and negative grades count as 0.
+    pub fn grade(&self, id: &str) -> i32 {
+        self.0.get(id).map_or(0, |&grade| grade.max(0))
+    }
+
+    pub fn relevant_count(&self) -> usize {
+        self.0.values().filter(|&&grade| grade > 0).count()
+    }
+}
+
+/// Whose script defines exact match and F1 on a dataset.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AnswerScoring {
+    /// SQuAD 2.0's, or CMRC 2018's when a gold answer is Chinese.
+    #[default]
+    ByLanguage,
+    Squad,
+    Hotpotqa,
+    Cmrc,
+}

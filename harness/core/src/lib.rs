@@ -1,0 +1,23 @@
+//! Internal to ragtrial, with no stable API: records, the spec's types and text handling.
+//!
+//! Nothing here reads a file or calls a model.
+
+mod error;
+mod example;
+pub mod hash;
+pub mod manifest;
+mod metric;
+mod score;
+pub mod spec;
+pub mod suggest;
+pub mod text;
+mod trial;
+
+pub use error::{Error, ErrorKind, Result};
+pub use example::{AnswerScoring, Example, Passage, Relevance};
+pub use metric::{Direction, Metric};
+pub use score::{Reason, Score, Status};
+pub use trial::{
+    Answer, CallRecord, Citation, CitationCheck, Claim, Hit, Judgement, Observed, Stage, Trial,
+    Verdict, VerdictKind,
+};

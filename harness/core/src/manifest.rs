@@ -1,0 +1,122 @@
+//! `manifest.json`: what a run folder's numbers rest on.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{AnswerScoring, Metric};
+
+/// The version of the run folder's layout and tables.
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub format_version: u32,
+    pub tool_version: String,
+    pub name: String,
+    /// False while a run is under way, and after one that stopped early.
+    pub finished: bool,
+    pub arms: Vec<ArmFacts>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ArmFacts {
+    pub name: String,
+    pub runs: u32,
+    pub seed: u64,
+    pub dataset: DatasetFacts,
+    /// `None` when the dataset's contexts were used as they are.
+    pub retriever: Option<RetrieverFacts>,
+    /// `None` when the dataset's answers were scored, or only retrieval.
+    pub generator: Option<GeneratorFacts>,
+    pub judges: Vec<JudgeFacts>,
+    pub metrics: Vec<Metric>,
+    /// The metrics that the data does not allow, and why.
+    pub unavailable: Vec<Unavailable>,
+    /// What AUROC is measured against.
+    pub labels: Option<LabelSource>,
+    /// Whatever else a reader of the numbers must know, in plain sentences.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DatasetFacts {
+    /// The file's or folder's name, without the directories above it.
+    pub name: String,
+    pub format: String,
+    pub split: Option<String>,
+    /// How many examples were selected, and of how many in the split.
+    pub examples: u64,
+    pub examples_available: u64,
+    /// The SHA-256 of each file that was read, by name.
+    pub files: IndexMap<String, String>,
+    pub answer_scoring: AnswerScoring,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RetrieverFacts {
+    /// The method and its settings, such as `bm25 (k1 0.9, b 0.4)`.
+    pub method: String,
+    /// What was searched, such as `corpus.jsonl, 5183 passages`.
+    pub source: String,
+    pub source_sha256: Option<String>,
+    pub top_k: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct GeneratorFacts {
+    /// As written in the spec.
+    pub name: String,
+    /// `None` for a generator that needs no model.
+    pub model: Option<ModelFacts>,
+    pub temperature: Option<f64>,
+    pub prompt: Option<PromptFacts>,
+    /// The model was not asked to cite; ragtrial attached citations by word overlap.
+    pub citations_attached: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct JudgeFacts {
+    /// As written in the spec.
+    pub name: String,
+    /// How it decides, in a few words.
+    pub method: String,
+    /// Rises when a release changes the verdicts that the method gives.
+    pub version: u32,
+    pub models: Vec<ModelFacts>,
+    pub prompt: Option<PromptFacts>,
+    /// It runs the arm's own generator model.
+    pub is_self: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ModelFacts {
+    /// `provider/model`.
+    pub name: String,
+    /// The base URL of a remote model, without credentials.
+    pub endpoint: Option<String>,
+    /// A hash of a local model's files.
+    pub sha256: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PromptFacts {
+    pub name: String,
+    pub sha256: String,
+    /// The template itself.
+    pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unavailable {
+    pub metrics: Vec<String>,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LabelSource {
+    /// The dataset's own labels of its own answers.
+    Dataset,
+    /// An answer counts as hallucinated when it is wrong against the gold answers.
+    Gold,
+}

@@ -1,0 +1,110 @@
+//! A score is a value or a reason.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Score {
+    Ok(f64),
+    NotApplicable(Reason),
+    Failed(String),
+}
+
+impl Score {
+    /// `part / whole`, or not applicable for `when_empty` if there is no whole.
+    pub fn ratio(part: usize, whole: usize, when_empty: Reason) -> Self {
+        match whole {
+            0 => Self::NotApplicable(when_empty),
+            _ => Self::Ok(part as f64 / whole as f64),
+        }
+    }
+
+    pub fn flag(yes: bool) -> Self {
+        Self::Ok(f64::from(u8::from(yes)))
+    }
+
+    pub fn value(&self) -> Option<f64> {
+        match self {
+            Self::Ok(value) => Some(*value),
+            _ => None,
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        match self {
+            Self::Ok(_) => Status::Ok,
+            Self::NotApplicable(_) => Status::NotApplicable,
+            Self::Failed(_) => Status::Failed,
+        }
+    }
+
+    pub fn reason(&self) -> Option<&str> {
+        match self {
+            Self::Ok(_) => None,
+            Self::NotApplicable(reason) => Some(reason.as_str()),
+            Self::Failed(cause) => Some(cause),
+        }
+    }
+}
+
+/// Why a metric says nothing about a trial.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Refusal,
+    NoAnswer,
+    NoClaims,
+    NoContexts,
+    NoReferences,
+    NoRelevantIds,
+    NoCitations,
+    NoLabel,
+    Unanswerable,
+    AnswerabilityUnknown,
+}
+
+impl Reason {
+    /// The words stored in the `reason` column.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Refusal => "refusal",
+            Self::NoAnswer => "no answer",
+            Self::NoClaims => "no claims",
+            Self::NoContexts => "no contexts",
+            Self::NoReferences => "no references",
+            Self::NoRelevantIds => "no relevant ids",
+            Self::NoCitations => "no answer cites",
+            Self::NoLabel => "no label",
+            Self::Unanswerable => "unanswerable question",
+            Self::AnswerabilityUnknown => "answerability unknown",
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// The `status` column of the tables.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    #[default]
+    Ok,
+    NotApplicable,
+    Failed,
+}
+
+impl Status {
+    pub const ALL: [Self; 3] = [Self::Ok, Self::NotApplicable, Self::Failed];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::NotApplicable => "not_applicable",
+            Self::Failed => "failed",
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The spec of one arm. The runner expands a spec file's lists and short forms into these.
+//!
+//! Doc comments here are also the descriptions in the JSON Schema that editors show.
+
+mod dataset;
+mod model;
+mod stages;
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use dataset::*;
+pub use model::*;
+pub use stages::*;
+
+/// A ragtrial experiment. A list on a key that takes one value makes arms.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Spec {
+    /// Names the report and the default run folder. Left out, it is the spec file's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub dataset: DatasetSpec,
+    /// Left out, the dataset's contexts are used as they are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retriever: Option<RetrieverSpec>,
+    /// Names for models and endpoints, to use as the generator or as judges.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub models: IndexMap<String, ModelSpec>,
+    /// Left out, the dataset's answers are scored.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generator: Option<GeneratorSpec>,
+    /// `self`, `nli`, `lexical` or any model.
+    #[serde(default = "default_judges")]
+    pub judges: Vec<String>,
+    /// Left out, all that the data allows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub metrics: Option<Vec<String>>,
+    /// How many times each example is tried.
+    #[serde(default = "one")]
+    #[schemars(range(min = 1, max = 1000))]
+    pub runs: u32,
+    /// Decides the sample of examples and every random draw.
+    #[serde(default = "one")]
+    pub seed: u64,
+    /// The most trials under way at once. Scores do not depend on it.
+    #[serde(default = "default_concurrency")]
+    #[schemars(range(min = 1, max = 4096))]
+    pub concurrency: usize,
+}
+
+fn default_judges() -> Vec<String> {
+    vec!["lexical".to_owned()]
+}
+
+fn one<T: From<u8>>() -> T {
+    T::from(1)
+}
+
+fn default_concurrency() -> usize {
+    16
+}

@@ -1,0 +1,36 @@
+//! `models:` in a spec.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// A model and where it runs. `provider/model` is short for `{provider: ..., model: ...}`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ModelSpec {
+    /// `openai` for any OpenAI-compatible endpoint, or `local` to run in this process.
+    pub provider: String,
+    /// The endpoint's name for the model; for `local`, a Hugging Face name or a folder.
+    pub model: String,
+    /// The endpoint's address, up to and including `/v1`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base_url: Option<String>,
+    /// The name of the environment variable that holds the key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub api_key_env: Option<String>,
+}
+
+impl ModelSpec {
+    pub const LOCAL: &str = "local";
+
+    pub fn new(provider: &str, model: &str) -> Self {
+        Self {
+            provider: provider.to_owned(),
+            model: model.to_owned(),
+            ..Self::default()
+        }
+    }
+
+    pub fn is_local(&self) -> bool {
+        self.provider == Self::LOCAL
+    }
+}

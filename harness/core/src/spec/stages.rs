@@ -1,0 +1,80 @@
+//! `retriever:` and `generator:` in a spec.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Finds passages for each question. A kind alone is short for `{kind: ...}`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct RetrieverSpec {
+    pub kind: RetrieverKind,
+    /// How many passages are retrieved and handed to the generator.
+    #[schemars(range(min = 1))]
+    pub top_k: usize,
+    /// The passages to search. Left out, the dataset's corpus, or each example's own contexts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub corpus: Option<PathBuf>,
+    /// BM25's term-frequency saturation.
+    #[schemars(range(min = 0, max = 100))]
+    pub k1: f64,
+    /// BM25's length normalisation.
+    #[schemars(range(min = 0, max = 1))]
+    pub b: f64,
+}
+
+impl Default for RetrieverSpec {
+    fn default() -> Self {
+        Self {
+            kind: RetrieverKind::Bm25,
+            top_k: 5,
+            corpus: None,
+            k1: 0.9,
+            b: 0.4,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RetrieverKind {
+    Bm25,
+}
+
+/// Answers each question from its passages. A model alone is short for `{model: ...}`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GeneratorSpec {
+    /// A name from `models`, `openai/NAME`, `local/OWNER/NAME` or `extractive`.
+    pub model: String,
+    /// 0 always takes the likeliest token.
+    #[serde(default)]
+    #[schemars(range(min = 0, max = 2))]
+    pub temperature: f64,
+    /// The longest answer, in tokens.
+    #[serde(default = "default_max_tokens")]
+    #[schemars(range(min = 1))]
+    pub max_tokens: u32,
+    /// `ask` the model to cite, or `attach` citations afterwards by word overlap. `auto` attaches
+    /// them for local models under a billion parameters.
+    #[serde(default)]
+    pub citations: Citations,
+}
+
+impl GeneratorSpec {
+    pub const EXTRACTIVE: &str = "extractive";
+}
+
+fn default_max_tokens() -> u32 {
+    512
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Citations {
+    #[default]
+    Auto,
+    Ask,
+    Attach,
+}

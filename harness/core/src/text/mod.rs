@@ -1,0 +1,1 @@
+//! Sentences, tokens, citations, numbers and refusals, in English and Chinese.

@@ -1,0 +1,187 @@
+//! What one trial observed. Metrics are pure functions of these records.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::{Example, Passage};
+
+/// One example, in one run, of one arm.
+#[derive(Clone, Debug, Default)]
+pub struct Trial {
+    pub example: Arc<Example>,
+    /// Counts from 1.
+    pub run: u32,
+    /// The passages that the answer rests on, best first. `[n]` cites the nth.
+    pub hits: Observed<Vec<Hit>>,
+    pub answer: Observed<Answer>,
+    /// Empty for a refusal.
+    pub claims: Vec<Claim>,
+    /// One for each judge of the arm, in the spec's order.
+    pub judgements: Vec<Judgement>,
+    pub calls: Vec<CallRecord>,
+}
+
+impl Trial {
+    /// The cause of the first stage that failed.
+    pub fn failure(&self) -> Option<&str> {
+        let judged = self.judgements.iter();
+        let mut judged = judged.filter_map(|j| j.verdicts.failure().or(j.citations.failure()));
+        self.hits
+            .failure()
+            .or(self.answer.failure())
+            .or_else(|| judged.next())
+    }
+}
+
+/// The outcome of one stage.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Observed<T> {
+    /// The stage had nothing to do, or the dataset did not provide it.
+    #[default]
+    Absent,
+    Done(T),
+    Failed(String),
+}
+
+impl<T> Observed<T> {
+    pub fn done(&self) -> Option<&T> {
+        match self {
+            Self::Done(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn failure(&self) -> Option<&str> {
+        match self {
+            Self::Failed(cause) => Some(cause),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hit {
+    pub passage: Arc<Passage>,
+    /// `None` when the passage was given without one.
+    pub score: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Answer {
+    pub text: String,
+    /// The answer declines and asserts nothing.
+    pub refused: bool,
+    /// Whether the generator wrote it, so that the dataset's label does not describe it.
+    pub generated: bool,
+}
+
+/// One checkable statement of an answer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Claim {
+    /// The answer's words, without citation marks.
+    pub text: String,
+    /// What a judge checks: `text`, joined with the question when it cannot stand alone.
+    pub statement: String,
+    /// Where it lies in the answer, in code points.
+    pub span: Range<usize>,
+    /// In the order written, repeats kept.
+    pub citations: Vec<Citation>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Citation {
+    /// An index into the trial's hits, from 0.
+    Passage(usize),
+    /// A mark that points to no passage, as written.
+    Dangling(String),
+}
+
+/// One judge's findings on one answer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Judgement {
+    /// The name as written in the spec.
+    pub judge: String,
+    /// One for each claim, against all of the trial's passages.
+    pub verdicts: Observed<Vec<Verdict>>,
+    /// One for each claim, against the passages that it cites.
+    pub citations: Observed<Vec<CitationCheck>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    pub kind: VerdictKind,
+    /// The probability that the evidence supports the claim.
+    pub support: f64,
+    /// The passages that the verdict rests on.
+    pub evidence_ids: Vec<String>,
+    pub reason: Option<String>,
+}
+
+impl Verdict {
+    pub fn is_supported(&self) -> bool {
+        self.kind == VerdictKind::Supported
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VerdictKind {
+    Supported,
+    Contradicted,
+    Unsupported,
+}
+
+impl VerdictKind {
+    pub const ALL: [Self; 3] = [Self::Supported, Self::Contradicted, Self::Unsupported];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Supported => "supported",
+            Self::Contradicted => "contradicted",
+            Self::Unsupported => "unsupported",
+        }
+    }
+}
+
+/// The verdicts that ALCE's citation metrics need for one claim.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CitationCheck {
+    /// The cited passages together support the claim. False without citations or with a
+    /// dangling one.
+    pub supported: bool,
+    /// For each counted citation (the first three; none if one dangles), whether it helps.
+    pub helpful: Vec<bool>,
+}
+
+/// The part of a trial that made a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stage {
+    Retrieve,
+    Generate,
+    Judge,
+}
+
+impl Stage {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Retrieve => "retrieve",
+            Self::Generate => "generate",
+            Self::Judge => "judge",
+        }
+    }
+}
+
+/// One model call that a trial rests on, as measured when it was first answered.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CallRecord {
+    /// The call's key in the log. Trials that share a call share its key.
+    pub key: String,
+    pub stage: Stage,
+    /// The judge's name, for calls of [`Stage::Judge`].
+    pub judge: Option<String>,
+    pub model: String,
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+    /// `None` when the price is unknown.
+    pub cost_usd: Option<f64>,
+    pub latency_ms: f64,
+}

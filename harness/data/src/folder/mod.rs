@@ -1,0 +1,247 @@
+//! A run folder: the manifest, the tables and the report of one experiment.
+
+mod column;
+mod rows;
+mod table;
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
+use ragtrial_core::{Error, Result};
+
+pub use rows::{CallRow, ClaimRow, RetrievedRow, ScoreRow, SummaryRow, TrialRow};
+pub use table::{Row, TableWriter};
+
+const MANIFEST: &str = "manifest.json";
+const LOCK: &str = ".ragtrial-lock";
+
+/// The names of all tables.
+pub const TABLES: [&str; 6] = [
+    TrialRow::TABLE,
+    RetrievedRow::TABLE,
+    ClaimRow::TABLE,
+    ScoreRow::TABLE,
+    CallRow::TABLE,
+    SummaryRow::TABLE,
+];
+
+/// What a run derives anew each time, beside its tables.
+const DERIVED: [&str; 3] = ["summary.json", "report.html", "report.md"];
+
+#[derive(Debug)]
+pub struct RunFolder {
+    path: PathBuf,
+    /// The system releases the lock when the process ends, however it ends.
+    _lock: Option<File>,
+}
+
+impl RunFolder {
+    /// Takes a new, empty or earlier run folder for this process alone.
+    pub fn claim(path: &Path) -> Result<Self> {
+        if path.exists() && !may_write_into(path) {
+            let message = format!(
+                "{} holds other files and is not a run folder",
+                path.display()
+            );
+            return Err(Error::input(message).with_help("choose a new or empty folder with --out"));
+        }
+        fs::create_dir_all(path).map_err(|e| Error::cannot_write(path, e))?;
+        let lock = File::create(path.join(LOCK)).map_err(|e| Error::cannot_write(path, e))?;
+        match lock.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) => {
+                let message = format!("another ragtrial process is using {}", path.display());
+                return Err(Error::input(message)
+                    .with_help("wait for it to end, or choose another folder with --out"));
+            }
+            Err(TryLockError::Error(cause)) => return Err(Error::cannot_write(path, cause)),
+        }
+        if path.join(MANIFEST).exists() {
+            Self::open(path)?;
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            _lock: Some(lock),
+        })
+    }
+
+    /// Opens a run folder to read it.
+    pub fn open(path: &Path) -> Result<Self> {
+        if !path.join(MANIFEST).is_file() {
+            let message = format!(
+                "{} is not a run folder: it has no {MANIFEST}",
+                path.display()
+            );
+            return Err(Error::input(message).with_help("name a folder that `ragtrial run` wrote"));
+        }
+        let folder = Self {
+            path: path.to_owned(),
+            _lock: None,
+        };
+        folder.manifest()?;
+        Ok(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn manifest(&self) -> Result<Manifest> {
+        #[derive(serde::Deserialize)]
+        struct Versioned {
+            format_version: u32,
+        }
+        let path = self.path.join(MANIFEST);
+        let unreadable = |cause| Error::cannot_read(&path, cause);
+        let text = fs::read(&path).map_err(|e| Error::cannot_read(&path, e))?;
+        let Versioned { format_version } = serde_json::from_slice(&text).map_err(unreadable)?;
+        if format_version > FORMAT_VERSION {
+            let message = format!(
+                "{} has format version {format_version}, and this ragtrial reads up to {FORMAT_VERSION}",
+                self.path.display()
+            );
+            return Err(Error::input(message).with_help("upgrade ragtrial"));
+        }
+        serde_json::from_slice(&text).map_err(unreadable)
+    }
+
+    pub fn write_manifest(&self, manifest: &Manifest) -> Result<()> {
+        self.write_json(MANIFEST, manifest)
+    }
+
+    pub fn write_json(&self, name: &str, value: &impl serde::Serialize) -> Result<()> {
+        let json = serde_json::to_string_pretty(value)
+            .map_err(|e| Error::cannot_write(&self.path.join(name), e))?;
+        self.write_file(name, json + "\n")
+    }
+
+    /// Replaces a file whole or not at all. `name` may lie in a subfolder.
+    pub fn write_file(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+        let path = self.path.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(&self.path))
+            .and_then(|()| fs::write(partial(&path), contents))
+            .and_then(|()| fs::rename(partial(&path), &path))
+            .map_err(|e| Error::cannot_write(&path, e))
+    }
+
+    /// Removes an earlier run's tables and report, so that none is taken for the new run's.
+    pub fn clear_results(&self) -> Result<()> {
+        let plots = fs::read_dir(self.path.join("plots"))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let files = (TABLES.map(|table| self.table_path(table)).into_iter())
+            .chain(DERIVED.map(|name| self.path.join(name)))
+            .chain(plots.map(|entry| entry.path()));
+        for file in files.filter(|file| file.is_file()) {
+            fs::remove_file(&file).map_err(|e| Error::cannot_write(&file, e))?;
+        }
+        Ok(())
+    }
+
+    pub fn table_path(&self, table: &str) -> PathBuf {
+        self.path.join(format!("{table}.parquet"))
+    }
+
+    pub fn writer<R: Row>(&self) -> Result<TableWriter<R>> {
+        TableWriter::create(self.table_path(R::TABLE))
+    }
+
+    pub fn rows<R: Row>(&self) -> Result<impl Iterator<Item = Result<R>> + Send + use<R>> {
+        table::read(&self.table_path(R::TABLE), None)
+    }
+
+    /// Like [`Self::rows`], but quicker: only the named columns are read.
+    pub fn columns<R: Row>(
+        &self,
+        names: &[&str],
+    ) -> Result<impl Iterator<Item = Result<R>> + Send + use<R>> {
+        table::read(&self.table_path(R::TABLE), Some(names))
+    }
+}
+
+/// Whether a run could replace no file of the user's there.
+fn may_write_into(path: &Path) -> bool {
+    let tables = TABLES.map(|table| format!("{table}.parquet"));
+    let ours = tables.iter().map(String::as_str).chain(DERIVED);
+    let mut ours = ours.chain([MANIFEST, "spec.yaml", "plots"]);
+    path.is_dir()
+        && (path.join(LOCK).exists()
+            || RunFolder::open(path).is_ok()
+            || !ours.any(|name| path.join(name).exists()))
+}
+
+fn partial(path: &Path) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(".partial");
+    name.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_read_back_as_they_were_written() {
+        let dir = tempfile::tempdir().unwrap();
+        let folder = RunFolder::claim(dir.path()).unwrap();
+        let row = |index: u32| ClaimRow {
+            claim_index: index,
+            claim: "桥于1987年通车。".repeat(20),
+            support: index.is_multiple_of(2).then_some(0.25),
+            evidence_ids: vec!["a".into(); index as usize % 3],
+            ..ClaimRow::default()
+        };
+        let mut writer = folder.writer().unwrap();
+        (0..5000).for_each(|index| writer.push(row(index)).unwrap());
+        writer.finish().unwrap();
+
+        let read: Vec<ClaimRow> = folder.rows().unwrap().map(Result::unwrap).collect();
+        assert_eq!(read, (0..5000).map(row).collect::<Vec<_>>());
+        let last = folder
+            .columns::<ClaimRow>(&["claim_index"])
+            .unwrap()
+            .last()
+            .unwrap();
+        assert_eq!(
+            last,
+            Ok(ClaimRow {
+                claim_index: 4999,
+                ..ClaimRow::default()
+            })
+        );
+    }
+
+    #[test]
+    fn a_folder_in_use_is_refused() {
+        let dir = tempfile::tempdir().unwrap();
+        let _first = RunFolder::claim(dir.path()).unwrap();
+        let error = RunFolder::claim(dir.path()).unwrap_err();
+        assert!(error.to_string().contains("another ragtrial process"));
+    }
+
+    #[test]
+    fn a_users_own_files_are_never_replaced() {
+        let dir = tempfile::tempdir().unwrap();
+        fs::write(dir.path().join("report.md"), "my notes").unwrap();
+        assert!(
+            RunFolder::claim(dir.path())
+                .unwrap_err()
+                .to_string()
+                .contains("not a run folder")
+        );
+    }
+
+    #[test]
+    fn a_newer_format_is_refused_by_its_version() {
+        let dir = tempfile::tempdir().unwrap();
+        fs::write(dir.path().join(MANIFEST), r#"{"format_version": 99}"#).unwrap();
+        assert!(
+            RunFolder::open(dir.path())
+                .unwrap_err()
+                .to_string()
+                .contains("version 99")
+        );
+    }
+}

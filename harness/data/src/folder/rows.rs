@@ -1,0 +1,124 @@
+//! The tables of a run folder. Rows are stored by arm, then example, then run.
+
+use ragtrial_core::Status;
+
+use super::table::table;
+
+table! {
+    /// One trial.
+    TrialRow in "trials" {
+        arm: String,
+        run: u32,
+        example_id: String,
+        question: String,
+        answer: Option<String>,
+        refused: Option<bool>,
+        /// Failed when any stage or judge failed.
+        status: Status,
+        reason: Option<String>,
+        references: Vec<String>,
+        answerable: Option<bool>,
+        /// Whether the answer is hallucinated; the manifest says by whose word.
+        label: Option<bool>,
+        /// How many gold passages the example has.
+        n_relevant: Option<u32>,
+        /// Examples of one group are one cluster in intervals.
+        group: Option<String>,
+        weight: Option<f64>,
+        /// A hash of the question and its gold data, which tells whether two runs share it.
+        example_hash: String,
+        /// The dataset's other columns, as a JSON object of strings.
+        columns: String,
+    }
+}
+
+table! {
+    /// One passage that was retrieved or given.
+    RetrievedRow in "retrieved" {
+        arm: String,
+        run: u32,
+        example_id: String,
+        rank: u32,
+        passage_id: String,
+        score: Option<f64>,
+        relevant: Option<bool>,
+        text: String,
+    }
+}
+
+table! {
+    /// One judge's verdict on one claim. A judge that failed has a null verdict and a reason.
+    ClaimRow in "claims" {
+        arm: String,
+        run: u32,
+        example_id: String,
+        judge: String,
+        claim_index: u32,
+        claim: String,
+        start: u32,
+        end: u32,
+        verdict: Option<String>,
+        support: Option<f64>,
+        evidence_ids: Vec<String>,
+        reason: Option<String>,
+        /// The passages that the claim cites; a mark that points nowhere stands as written.
+        cited_ids: Vec<String>,
+        /// What the judge checked, where that is more than the claim.
+        statement: Option<String>,
+    }
+}
+
+table! {
+    /// One metric on one trial, by one judge where the metric needs one.
+    ScoreRow in "scores" {
+        arm: String,
+        run: u32,
+        example_id: String,
+        judge: Option<String>,
+        metric: String,
+        value: Option<f64>,
+        status: Status,
+        reason: Option<String>,
+    }
+}
+
+table! {
+    /// One model call that a trial rests on. Trials that share a call share its key.
+    CallRow in "calls" {
+        arm: String,
+        run: u32,
+        example_id: String,
+        stage: String,
+        judge: Option<String>,
+        model: String,
+        key: String,
+        input_tokens: Option<u64>,
+        output_tokens: Option<u64>,
+        cost_usd: Option<f64>,
+        latency_ms: f64,
+    }
+}
+
+table! {
+    /// One metric of one arm, by one judge where the metric needs one.
+    SummaryRow in "summary" {
+        arm: String,
+        judge: Option<String>,
+        metric: String,
+        mean: Option<f64>,
+        median: Option<f64>,
+        sd: Option<f64>,
+        ci_low: Option<f64>,
+        ci_high: Option<f64>,
+        n_ok: u64,
+        n_not_applicable: u64,
+        n_failed: u64,
+        /// The best and the worst of the runs' means.
+        best: Option<f64>,
+        worst: Option<f64>,
+        /// How many questions have a score.
+        n_questions: u64,
+        /// Why the mean or its interval is null.
+        reason: Option<String>,
+    }
+}

@@ -1,0 +1,3 @@
+//! Internal to ragtrial, with no stable API: dataset readers and run folders.
+
+pub mod folder;

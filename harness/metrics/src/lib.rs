@@ -1,0 +1,1 @@
+//! Internal to ragtrial: scores as pure functions of records.

@@ -1,0 +1,61 @@
+//! What stands behind the door.
+
+use std::sync::Arc;
+
+use futures::future::BoxFuture;
+use ragtrial_core::manifest::ModelFacts;
+use ragtrial_core::{Error, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::{Request, Response};
+
+/// Something that answers requests. Only the door calls it.
+pub trait Backend: Send + Sync {
+    fn info(&self) -> &ModelInfo;
+
+    fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, CallError>>;
+}
+
+/// Opens in-process models. The facade hands one in, so that only it depends on candle.
+pub trait LocalModels: Send + Sync {
+    /// Finds or downloads a model's files. Its weights are loaded by the first call.
+    fn open<'a>(&'a self, name_or_folder: &'a str) -> BoxFuture<'a, Result<Arc<dyn Backend>>>;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ModelInfo {
+    /// Identifies the model, in the manifest and in the key of each call.
+    pub facts: ModelFacts,
+    pub task: Task,
+    /// Runs in this process.
+    pub local: bool,
+    pub parameters: Option<u64>,
+    /// The most tokens that it takes, where known.
+    pub window: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Task {
+    /// Takes [`Request::Chat`], and [`Request::Choice`] if local.
+    Generate,
+    /// Takes [`Request::Classify`].
+    Classify,
+}
+
+/// Why a call has no usable reply.
+#[derive(Clone, Debug, PartialEq)]
+pub enum CallError {
+    /// The input does not fit the model's window. The caller may split it.
+    TooLong(String),
+    /// This trial fails with this cause; the others go on.
+    Failed(String),
+    /// No later call can succeed either, so the run stops.
+    Stop(Error),
+}
+
+impl From<Error> for CallError {
+    fn from(error: Error) -> Self {
+        Self::Stop(error)
+    }
+}

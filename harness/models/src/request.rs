@@ -1,0 +1,150 @@
+//! What can be asked of a model, and what comes back.
+//!
+//! The JSON of a request is part of its key in the call log, and that of a reply is stored there.
+//! So a new field must be left out when it has its default, or logged calls would be repeated.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Request {
+    /// Answered by [`Reply::Completion`].
+    Chat(Chat),
+    /// Answered by [`Reply::Probabilities`].
+    Choice(Choice),
+    /// Answered by [`Reply::Pairs`], one for each pair.
+    Classify(Vec<Pair>),
+}
+
+impl Request {
+    /// Whether a local model must give the same reply every time, so that runs may share it.
+    pub fn is_deterministic(&self) -> bool {
+        match self {
+            Self::Chat(chat) => chat.temperature == 0.0,
+            Self::Choice(_) | Self::Classify(_) => true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Chat {
+    pub messages: Vec<Message>,
+    pub temperature: f64,
+    pub max_tokens: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// Asks for each token's log-probability, with this many alternatives.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub logprobs: Option<u8>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub json: Option<JsonFormat>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Message {
+    pub role: Role,
+    pub content: String,
+}
+
+impl Message {
+    pub fn user(content: impl Into<String>) -> Self {
+        Self {
+            role: Role::User,
+            content: content.into(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    System,
+    User,
+    Assistant,
+}
+
+/// A JSON Schema that the reply must follow, within what OpenAI's strict mode accepts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JsonFormat {
+    pub name: String,
+    pub schema: serde_json::Value,
+}
+
+/// Asks how likely the model is to begin its reply with each option, in any letter case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    pub messages: Vec<Message>,
+    pub options: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Pair {
+    pub premise: String,
+    pub hypothesis: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Response {
+    pub reply: Reply,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reply {
+    Completion(Completion),
+    /// One for each option, summing to 1.
+    Probabilities(Vec<f64>),
+    Pairs(Vec<PairScores>),
+    /// The input does not fit the model's window. Nothing is ever cut to make it fit: this is an
+    /// answer, and is logged, so that a replay splits the input in the same way.
+    TooLong(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Completion {
+    pub text: String,
+    pub finish: Finish,
+    /// Empty unless asked for and provided.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tokens: Vec<TokenLogprob>,
+    /// The model that the endpoint says answered.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub served_by: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Finish {
+    #[default]
+    Stop,
+    /// Cut off at the token limit.
+    Length,
+    /// Withheld or interrupted by the provider, with its word for why.
+    Other(String),
+}
+
+/// Log-probabilities are natural logarithms, taken before temperature.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TokenLogprob {
+    pub token: String,
+    pub logprob: f64,
+    /// The likeliest tokens at this position, best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub top: Vec<(String, f64)>,
+}
+
+/// The probabilities of an entailment model; what they leave to 1 is neutral.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PairScores {
+    pub entailment: f64,
+    /// 0 for a model that has no such label.
+    pub contradiction: f64,
+}
+
+/// Token counts, where the model reports them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Usage {
+    pub input_tokens: Option<u64>,
+    pub output_tokens: Option<u64>,
+}

@@ -1,0 +1,1 @@
+//! Internal to ragtrial: SQL over a run folder's tables.

@@ -1,0 +1,1 @@
+//! Internal to ragtrial: summaries, plots and reports of run folders.

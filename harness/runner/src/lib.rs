@@ -1,0 +1,1 @@
+//! Internal to ragtrial: from a spec to a run folder.

@@ -1,0 +1,1 @@
+//! Internal to ragtrial: intervals, tests, AUROC and agreement.
