@@ -38,11 +38,11 @@ pub struct Spec {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub metrics: Option<Vec<String>>,
     /// How many times each example is tried.
-    #[serde(default = "one")]
+    #[serde(default = "default_runs")]
     #[schemars(range(min = 1, max = 1000))]
     pub runs: u32,
     /// Decides the sample of examples and every random draw.
-    #[serde(default = "one")]
+    #[serde(default = "default_seed")]
     pub seed: u64,
     /// The most trials under way at once. Scores do not depend on it.
     #[serde(default = "default_concurrency")]
@@ -54,8 +54,12 @@ fn default_judges() -> Vec<String> {
     vec!["lexical".to_owned()]
 }
 
-fn one<T: From<u8>>() -> T {
-    T::from(1)
+fn default_runs() -> u32 {
+    1
+}
+
+fn default_seed() -> u64 {
+    1
 }
 
 fn default_concurrency() -> usize {

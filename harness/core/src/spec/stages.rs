@@ -56,6 +56,9 @@ pub struct GeneratorSpec {
     #[serde(default = "default_max_tokens")]
     #[schemars(range(min = 1))]
     pub max_tokens: u32,
+    /// Scores an answer that was cut off at `max_tokens`, instead of counting it as failed.
+    #[serde(default)]
+    pub keep_truncated: bool,
     /// `ask` the model to cite, or `attach` citations afterwards by word overlap. `auto` attaches
     /// them for local models under a billion parameters.
     #[serde(default)]
