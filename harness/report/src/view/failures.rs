@@ -1,0 +1,23 @@
+//! Why trials failed.
+
+use serde::Serialize;
+
+use crate::analysis::Analysis;
+use crate::messages::Messages;
+use crate::wording;
+
+#[derive(Serialize)]
+pub struct Failure {
+    arm: usize,
+    trials: u64,
+    cause: String,
+}
+
+pub fn failures(analysis: &Analysis, words: &Messages) -> Vec<Failure> {
+    let arms = analysis.arms.iter().enumerate();
+    let failures = arms.flat_map(|(arm, found)| {
+        let causes = wording::failures(found, usize::MAX, words).into_iter();
+        causes.map(move |(cause, trials)| Failure { arm, trials, cause })
+    });
+    failures.collect()
+}
