@@ -77,7 +77,6 @@ results:
     The model was not asked to cite. Its citations were attached afterwards by word overlap,
     so the citation metrics describe that step and not the model.
   no_mean: "no value: {reason}"
-  no_interval: "no interval: {reason}"
   no_reason: no trial was scored
 
 column:
@@ -134,13 +133,14 @@ metric:
 # Stored reasons whose wording changes with a count.
 reason:
   refusal: {one: 1 refusal, other: "{n} refusals"}
-  unanswerable question: {one: 1 unanswerable question, other: "{n} unanswerable questions"}
+  unanswerable question: {one: 1 unanswerable, other: "{n} unanswerable"}
   no claims: {one: 1 without claims, other: "{n} without claims"}
   no answer: {one: 1 without an answer, other: "{n} without an answer"}
   no contexts: {one: 1 without contexts, other: "{n} without contexts"}
   no references: {one: 1 without references, other: "{n} without references"}
   no relevant ids: {one: 1 without relevant ids, other: "{n} without relevant ids"}
   no label: {one: 1 without a label, other: "{n} without a label"}
+  answerability unknown: {one: 1 of unknown answerability, other: "{n} of unknown answerability"}
   no answer cites: {one: 1 where no answer cites, other: "{n} where no answer cites"}
 
 charts:
@@ -179,8 +179,8 @@ gaps:
   sign: above zero, the first is more lenient
   pair: "{first} vs {second}"
   judges: Judges
-  first: First judge
-  second: Second judge
+  first: Faithfulness, first
+  second: Faithfulness, second
   gap: Gap
   questions: Questions
   agreement: Agreement
@@ -202,7 +202,7 @@ detection:
     against the gold answers. A wrong answer can still be faithful to its passages.
   plot: ROC by judge
   plot_of: ROC of {judge}
-  curve: "{name}, AUROC {auroc} ({positives} of {all} hallucinated)"
+  curve: "{name}, AUROC {auroc} ({all} answers)"
   x: Share of sound answers flagged
   y: Share of hallucinated answers caught
 
@@ -227,7 +227,8 @@ terminal:
   trials: trials
   scored: "{n} scored"
   failed: "{n} failed"
-  pair: "{first} against {second}, on the same answers"
+  pair: "judge against judge: {first} minus {second}, on the same answers"
+  self_pair: "self against cross: {first} minus {second}, on the same answers"
   gap: faithfulness gap {value}
   agreement: agreement {value}
   kappa: kappa {value}

@@ -1,5 +1,7 @@
 //! The summary for a terminal.
 
+use std::iter::repeat;
+
 use ragtrial_core::Metric;
 use ragtrial_core::manifest::ArmFacts;
 use unicode_width::UnicodeWidthStr;
@@ -72,6 +74,31 @@ fn hanging(start: &str, text: &str, indent: usize) -> String {
     format!("{start}{}\n", lines.join(&format!("\n{:indent$}", "")))
 }
 
+/// Like [`hanging`], but a line ends between items where it can.
+fn listed(start: &str, items: Vec<String>, indent: usize, words: &Messages) -> String {
+    let separator = words.get("format.separator");
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        match lines.last_mut() {
+            Some(line) if indent + line.width() + separator.width() + item.width() < COLUMNS => {
+                *line += &format!("{separator}{item}");
+            }
+            Some(line) => {
+                *line += &separator;
+                lines.push(item);
+            }
+            None => lines.push(item),
+        }
+    }
+    let starts = [start.to_owned()]
+        .into_iter()
+        .chain(repeat(pad("", indent)));
+    let lines = starts.zip(lines);
+    lines
+        .map(|(start, line)| hanging(&start, &line, indent))
+        .collect()
+}
+
 fn table(arm: &ArmAnalysis, repeated: bool, words: &Messages) -> String {
     let mut series: Vec<_> = arm.series.iter().collect();
     series.sort_by_key(|series| Group::of(series.metric));
@@ -91,7 +118,9 @@ fn table(arm: &ArmAnalysis, repeated: bool, words: &Messages) -> String {
         })
         .collect();
     let counts = series.iter().map(|series| counts(series, words));
-    let ends = [words.get("terminal.trials")].into_iter().chain(counts);
+    let ends = [vec![words.get("terminal.trials")]]
+        .into_iter()
+        .chain(counts);
     let reasons = series.iter().map(|s| wording::null_reason(s, words));
     let reasons = [None].into_iter().chain(reasons);
 
@@ -101,7 +130,7 @@ fn table(arm: &ArmAnalysis, repeated: bool, words: &Messages) -> String {
             table += &paragraph(&std::mem::take(&mut row[0]));
         }
         let start: String = row.iter().zip(&widths).map(|(c, &w)| pad(c, w)).collect();
-        table += &hanging(&start, &end, widths.iter().sum());
+        table += &listed(&start, end, widths.iter().sum(), words);
         if let Some(reason) = reason {
             table += &hanging(&pad("", widths[0]), &reason, widths[0]);
         }
@@ -129,14 +158,14 @@ fn cells(series: &Series, words: &Messages) -> [String; 5] {
     ]
 }
 
-fn counts(series: &Series, words: &Messages) -> String {
+fn counts(series: &Series, words: &Messages) -> Vec<String> {
     let row = &series.row;
     let mut counts = vec![words.fill("terminal.scored", &[("n", &row.n_ok)])];
     counts.extend(wording::not_applicable(series, words));
     if row.n_failed > 0 {
         counts.push(words.fill("terminal.failed", &[("n", &row.n_failed)]));
     }
-    words.list(counts)
+    counts
 }
 
 fn gap(gap: &JudgeGap, words: &Messages) -> String {
@@ -162,9 +191,10 @@ fn gap(gap: &JudgeGap, words: &Messages) -> String {
         ),
         part("terminal.kappa", gap.kappa, Decimals::plain, why),
     ];
-    let title = words.fill(
-        "terminal.pair",
-        &[("first", &gap.first), ("second", &gap.second)],
-    );
-    paragraph(&title) + &hanging("  ", &words.list(parts), 2)
+    let key = match gap.first_is_self {
+        true => "terminal.self_pair",
+        false => "terminal.pair",
+    };
+    let title = words.fill(key, &[("first", &gap.first), ("second", &gap.second)]);
+    paragraph(&title) + &listed("  ", parts.into(), 2, words)
 }

@@ -64,13 +64,12 @@ pub fn direction(metric: Metric, words: &Messages) -> String {
 /// Why the mean or its interval is null, if either is.
 pub fn null_reason(series: &Series, words: &Messages) -> Option<String> {
     let row = &series.row;
-    let key = match (row.mean, row.ci_low.zip(row.ci_high)) {
-        (None, _) => "results.no_mean",
-        (_, None) => "results.no_interval",
-        _ => return None,
-    };
     let reason = (row.reason.clone()).unwrap_or_else(|| words.get("results.no_reason"));
-    Some(words.fill(key, &[("reason", &reason)]))
+    match (row.mean, row.ci_low.zip(row.ci_high)) {
+        (None, _) => Some(words.fill("results.no_mean", &[("reason", &reason)])),
+        (_, None) => Some(reason),
+        _ => None,
+    }
 }
 
 /// The count for each reason, such as `33 refusals`.

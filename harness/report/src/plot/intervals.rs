@@ -10,8 +10,8 @@ use super::canvas::{marker, rule, write};
 use super::palette::{MUTED, Mark, RULE};
 use crate::text;
 
-const LABEL_COLUMNS: usize = 14;
-const ROW: i32 = 22;
+const LABEL_COLUMNS: usize = 15;
+const ROW: i32 = 24;
 const BLOCK_TITLE: i32 = 30;
 const AXIS: i32 = 20;
 const VALUE_WIDTH: i32 = 52;
@@ -43,15 +43,13 @@ pub struct Row {
 }
 
 impl Block {
-    /// Each row with its label's lines and its height.
-    fn layout(&self) -> impl Iterator<Item = (&Row, Vec<String>, i32)> {
-        self.rows.iter().enumerate().map(|(index, row)| {
-            let repeats = index > 0 && self.rows[index - 1].label == row.label;
-            let lines = text::wrap(if repeats { "" } else { &row.label }, LABEL_COLUMNS);
-            let next = self.rows.get(index + 1);
-            let parts = !row.tag.is_empty() && next.is_some_and(|next| next.label != row.label);
-            let height = ROW + (lines.len() as i32 - 1) * LINE + if parts { 8 } else { 0 };
-            (row, lines, height)
+    /// Each run of rows that share a label, with the label's lines and the height of both.
+    fn layout(&self) -> impl Iterator<Item = (&[Row], Vec<String>, i32)> {
+        self.rows.chunk_by(|a, b| a.label == b.label).map(|rows| {
+            let lines = text::wrap(&rows[0].label, LABEL_COLUMNS);
+            let label = ROW + (lines.len() as i32 - 1) * LINE;
+            let gap = if rows.len() > 1 { 6 } else { 0 };
+            (rows, lines, label.max(rows.len() as i32 * ROW) + gap)
         })
     }
 
@@ -69,15 +67,19 @@ pub fn draw(heading: Heading, axis: &Axis, blocks: &[Block]) -> Result<Plot> {
     let left = MARGIN + labels + 2 * widest(|row| row.tag.len()) + 16;
     let end = |tick: Option<&(f64, String)>| tick.map_or(0.0, |(value, _)| *value);
     let range = end(axis.ticks.first())..end(axis.ticks.last());
-    let heights = blocks.iter().map(|block| BLOCK_TITLE + block.rows_height());
+    // A tall block has its own axis, or the one at the foot would be out of sight.
+    let has_axis = |index: usize| index + 1 == blocks.len() || blocks[index].rows.len() >= 6;
+    let heights = blocks.iter().enumerate().map(|(index, block)| {
+        BLOCK_TITLE + block.rows_height() + if has_axis(index) { AXIS } else { 0 }
+    });
 
-    canvas::draw(heading, heights.sum::<i32>() + AXIS, |area, mut y| {
+    canvas::draw(heading, heights.sum(), |area, mut y| {
         let chart = ChartBuilder::on(area)
             .margin_left(left)
             .margin_right(MARGIN + VALUE_WIDTH)
             .build_cartesian_2d(range.clone(), 0.0..1.0)?;
         let x = |value: f64| chart.backend_coord(&(value, 0.0)).0;
-        for block in blocks {
+        for (index, block) in blocks.iter().enumerate() {
             let at = |x| (x, y + BLOCK_TITLE / 2 + 2);
             write(area, &block.title, at(MARGIN), Pen::Strong, HPos::Left)?;
             let corner = at(WIDTH - MARGIN);
@@ -89,18 +91,23 @@ pub fn draw(heading: Heading, axis: &Axis, blocks: &[Block]) -> Result<Plot> {
                 let colour = if is_reference { MUTED } else { RULE };
                 rule(area, (x(*tick), y), (x(*tick), bottom), colour)?;
             }
-            for (row, lines, height) in block.layout() {
+            for (rows, lines, height) in block.layout() {
                 let middle = y + ROW / 2 - 2;
                 for (line, y) in lines.iter().zip((middle..).step_by(LINE as usize)) {
                     write(area, line, (MARGIN, y), Pen::Body, HPos::Left)?;
                 }
-                write(area, &row.tag, (left - 12, middle), Pen::Quiet, HPos::Right)?;
-                estimate(area, row, &x, middle)?;
+                for (row, y) in rows.iter().zip((middle..).step_by(ROW as usize)) {
+                    write(area, &row.tag, (left - 12, y), Pen::Quiet, HPos::Right)?;
+                    estimate(area, row, &x, y)?;
+                }
                 y += height;
             }
-        }
-        for (tick, label) in &axis.ticks {
-            write(area, label, (x(*tick), y + 13), Pen::Quiet, HPos::Center)?;
+            if has_axis(index) {
+                for (tick, label) in &axis.ticks {
+                    write(area, label, (x(*tick), y + 11), Pen::Quiet, HPos::Center)?;
+                }
+                y += AXIS;
+            }
         }
         Ok(())
     })
@@ -117,7 +124,7 @@ fn estimate(area: &Area, row: &Row, x: &impl Fn(f64) -> i32, y: i32) -> Drawn {
     }
     if row.runs.len() > 1 {
         for run in &row.runs {
-            area.draw(&Circle::new((x(*run), y + 9), 2, colour.mix(0.6).filled()))?;
+            area.draw(&Circle::new((x(*run), y + 8), 2, colour.mix(0.6).filled()))?;
         }
     }
     marker(area, row.mark, (x(mean), y))?;

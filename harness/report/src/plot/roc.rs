@@ -44,7 +44,6 @@ fn label(name: &str, arm: &ArmAnalysis, roc: &Roc, words: &Messages) -> String {
         &[
             ("name", &name),
             ("auroc", &Decimals::REPORT.optional(auroc, words)),
-            ("positives", &roc.positives),
             ("all", &(roc.positives + roc.negatives)),
         ],
     )
