@@ -196,6 +196,7 @@ detection:
   lead: >-
     Each ROC curve follows a judge's risk score from a strict threshold to a loose one.
     The diagonal is chance, and the top left corner is perfect.
+    A curve pools the runs; its AUROC is the mean of the runs' own.
   dataset: The labels for AUROC are the dataset's own, given to its own answers.
   gold: >-
     The labels for AUROC are derived, not people's: an answer counts as hallucinated when it is wrong

@@ -41,10 +41,12 @@ impl Group {
     }
 }
 
-/// One group's series, each with its arm's index. A judge's arms are next to each other.
+/// Series with their arms' indexes. A judge's arms are next to each other.
+type ByMetric<'a> = BTreeMap<Metric, Vec<(usize, &'a Series)>>;
+
 pub struct Grouped<'a> {
     pub group: Group,
-    pub metrics: BTreeMap<Metric, Vec<(usize, &'a Series)>>,
+    pub metrics: ByMetric<'a>,
 }
 
 impl Grouped<'_> {
@@ -60,7 +62,7 @@ impl Grouped<'_> {
 }
 
 pub fn grouped(analysis: &Analysis) -> Vec<Grouped<'_>> {
-    let mut groups: BTreeMap<Group, BTreeMap<Metric, Vec<(usize, &Series)>>> = BTreeMap::new();
+    let mut groups: BTreeMap<Group, ByMetric> = BTreeMap::new();
     for (index, arm) in analysis.arms.iter().enumerate() {
         for series in &arm.series {
             let metrics = groups.entry(Group::of(series.metric)).or_default();

@@ -132,13 +132,16 @@ impl Tables {
             };
             for judge in judges {
                 let score = score(metric, judge.as_deref().unwrap_or_default());
-                self.scores.push(row!(ScoreRow {
+                self.scores.push(ScoreRow {
+                    arm: arm.name.clone(),
+                    run,
+                    example_id: format!("q{question}"),
                     judge,
                     metric: metric.to_string(),
                     value: score.value(),
                     status: score.status(),
                     reason: score.reason().map(str::to_owned),
-                }));
+                });
             }
         }
     }
