@@ -1,10 +1,43 @@
 //! Internal to ragtrial, with no stable API: the one door for model calls.
+//!
+//! A stage asks a [`Model`], which it got from the [`Door`]. The request is given a key and looked
+//! up in the call log; only on a miss does it reach a [`Backend`], whose reply is logged before
+//! the stage sees it.
 
 mod backend;
+mod call;
+mod caller;
+mod dispatch;
+mod door;
+mod excerpt;
+mod halt;
+pub mod http;
+mod log;
+mod model;
+pub mod progress;
+mod prompt;
+mod providers;
+mod reading;
+mod remote;
 mod request;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use backend::{Backend, CallError, LocalModels, ModelInfo, Task};
+pub use caller::Caller;
+pub use dispatch::Tally;
+pub use door::{Door, DoorOptions};
+use excerpt::excerpt;
+pub use model::Model;
+pub use prompt::Prompt;
+pub use providers::{check_model, parse_model, provider_names};
+pub use reading::json_in;
 pub use request::{
     Chat, Choice, Completion, Finish, JsonFormat, Message, Pair, PairScores, Reply, Request,
     Response, Role, TokenLogprob, Usage,
 };
+
+/// Nothing behind this crate's locks is left half-changed by a panic, so poisoning is ignored.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

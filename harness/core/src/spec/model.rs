@@ -17,6 +17,12 @@ pub struct ModelSpec {
     /// The name of the environment variable that holds the key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub api_key_env: Option<String>,
+    /// Seconds that one request may take, from connecting to the reply's last byte (default 300).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<f64>,
+    /// How often a request is sent again after a passing fault, such as HTTP 429 (default 5).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retries: Option<u32>,
 }
 
 impl ModelSpec {

@@ -1,0 +1,94 @@
+//! What makes two calls the same call.
+
+use ragtrial_core::hash::Hasher;
+use ragtrial_core::manifest::ModelFacts;
+
+use crate::{CallError, ModelInfo, Reply, Request};
+
+/// A request to one model, with its key.
+pub(crate) struct Call<'a> {
+    pub key: String,
+    pub model: &'a ModelFacts,
+    /// `None` when every run must get the same reply.
+    pub run: Option<u32>,
+    /// Counts from 1.
+    pub attempt: u32,
+    pub request: Request,
+    pub request_json: String,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(
+        model: &'a ModelInfo,
+        mut request: Request,
+        run: u32,
+        attempt: u32,
+    ) -> Result<Self, CallError> {
+        let shared = model.local && request.is_deterministic();
+        if shared && let Request::Chat(chat) = &mut request {
+            chat.seed = None;
+        }
+        let run = (!shared).then_some(run);
+        let request_json = serde_json::to_string(&request)
+            .map_err(|error| CallError::Failed(format!("cannot encode the request: {error}")))?;
+        // Any change here makes every existing log miss, and its calls are paid for again.
+        let ModelFacts {
+            name,
+            endpoint,
+            sha256,
+        } = &model.facts;
+        let mut key = Hasher::default();
+        key.field(name);
+        key.field(endpoint.as_deref().unwrap_or_default());
+        key.field(sha256.as_deref().unwrap_or_default());
+        key.field(run.map(|run| run.to_string()).unwrap_or_default());
+        key.field(attempt.to_string());
+        key.field(&request_json);
+        Ok(Self {
+            key: key.hex(),
+            model: &model.facts,
+            run,
+            attempt,
+            request,
+            request_json,
+        })
+    }
+
+    /// Keeps a reply that does not answer the request out of the log, where it would stay.
+    pub fn check(&self, reply: &Reply) -> Result<(), CallError> {
+        let (fits, finite) = match (&self.request, reply) {
+            (_, Reply::TooLong(_)) => (true, true),
+            (Request::Chat(_), Reply::Completion(completion)) => {
+                let finite = completion.tokens.iter().all(|token| {
+                    token.logprob.is_finite() && token.top.iter().all(|(_, p)| p.is_finite())
+                });
+                (true, finite)
+            }
+            (Request::Choice(choice), Reply::Probabilities(all)) => (
+                all.len() == choice.options.len(),
+                all.iter().all(|p| p.is_finite()),
+            ),
+            (Request::Classify(pairs), Reply::Pairs(all)) => (
+                all.len() == pairs.len(),
+                all.iter()
+                    .all(|s| s.entailment.is_finite() && s.contradiction.is_finite()),
+            ),
+            _ => (false, true),
+        };
+        match (fits, finite) {
+            (true, true) => Ok(()),
+            (true, false) => Err(CallError::Failed(format!(
+                "{} gave a probability that is not a number",
+                self.model.name
+            ))),
+            (false, _) => Err(mismatch(self.model)),
+        }
+    }
+}
+
+pub(crate) fn mismatch(model: &ModelFacts) -> CallError {
+    CallError::Failed(format!(
+        "{} gave a reply that does not match the request",
+        model.name
+    ))
+}

@@ -1,0 +1,13 @@
+//! Progress on stderr.
+
+use std::sync::LazyLock;
+
+use indicatif::{MultiProgress, ProgressDrawTarget};
+
+/// The one set of progress bars, so that bars from different stages do not overwrite each other.
+/// They are hidden when stderr is not a terminal.
+pub fn bars() -> &'static MultiProgress {
+    static BARS: LazyLock<MultiProgress> =
+        LazyLock::new(|| MultiProgress::with_draw_target(ProgressDrawTarget::stderr()));
+    &BARS
+}
