@@ -10,9 +10,12 @@ use serde_json::Value;
 /// As a status: the reply never comes.
 pub const HANG: u16 = 0;
 
+/// The `Authorization` header and the body.
+type Received = (Option<String>, Value);
+
 pub struct Server {
     pub spec: ModelSpec,
-    requests: Arc<Mutex<Vec<(Option<String>, Value)>>>,
+    requests: Arc<Mutex<Vec<Received>>>,
 }
 
 impl Server {
