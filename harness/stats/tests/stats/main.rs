@@ -1,0 +1,11 @@
+//! The crate against reference values, its edge cases, and simulated coverage.
+
+mod coverage;
+mod edges;
+mod oracles;
+
+#[track_caller]
+fn near(actual: f64, expected: f64, tolerance: f64) {
+    let off = (actual - expected).abs();
+    assert!(off <= tolerance, "{actual} is not {expected}");
+}
