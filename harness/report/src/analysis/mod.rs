@@ -1,0 +1,155 @@
+//! The numbers of a report, as a pure function of a run folder.
+//!
+//! Each table is read once, one arm at a time, into a few bytes for each trial.
+
+mod agreement;
+mod auroc;
+mod per_run;
+mod recall;
+mod refusal;
+mod scores;
+mod series;
+mod stream;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod trials;
+
+use ragtrial_core::manifest::{ArmFacts, Manifest};
+use ragtrial_core::{Metric, Result, Status};
+use ragtrial_data::folder::{RunFolder, SummaryRow};
+use ragtrial_stats::{ClusteredMean, Observation};
+use serde::Serialize;
+
+use scores::Scores;
+use stream::Tables;
+use trials::Trials;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Analysis {
+    pub manifest: Manifest,
+    /// Parallel to the manifest's arms.
+    pub arms: Vec<ArmAnalysis>,
+}
+
+impl Analysis {
+    /// The rows of the summary table.
+    pub fn summary(&self) -> Vec<SummaryRow> {
+        let series = self.arms.iter().flat_map(|arm| &arm.series);
+        series.map(|series| series.row.clone()).collect()
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ArmAnalysis {
+    pub name: String,
+    pub trials: u64,
+    pub failed_trials: u64,
+    pub refusals: u64,
+    /// In the metrics' order, then the spec's order of judges.
+    pub series: Vec<Series>,
+    /// Recall at each K from 1 to the deepest rank, at most 100. Empty without relevance.
+    pub recall_curve: Vec<(usize, Estimate)>,
+    /// The self judge, or else the first, against each other judge.
+    pub judge_gaps: Vec<JudgeGap>,
+    pub rocs: Vec<Roc>,
+    /// The ten commonest causes of failed trials.
+    pub failures: Vec<(String, u64)>,
+}
+
+/// One metric, by one judge where it needs one.
+#[derive(Clone, Debug, Serialize)]
+pub struct Series {
+    pub metric: Metric,
+    pub row: SummaryRow,
+    /// One for each run; `None` where the run has no value.
+    pub run_means: Vec<Option<f64>>,
+    /// Why trials were not applicable, commonest first.
+    pub not_applicable: Vec<(String, u64)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Estimate {
+    pub mean: f64,
+    /// At 95%. `None` with fewer than two independent questions.
+    pub interval: Option<(f64, f64)>,
+}
+
+impl Estimate {
+    fn of_fractions(values: impl IntoIterator<Item = Observation>) -> Option<Self> {
+        ClusteredMean::of(values).map(|estimate| Self {
+            mean: estimate.mean,
+            interval: estimate.fraction_interval(),
+        })
+    }
+}
+
+/// Two judges on the same answers.
+#[derive(Clone, Debug, Serialize)]
+pub struct JudgeGap {
+    pub first: String,
+    pub second: String,
+    pub first_is_self: bool,
+    /// How many questions have a trial that both scored. Faithfulness is on those trials.
+    pub questions: u64,
+    pub first_faithfulness: Option<Estimate>,
+    pub second_faithfulness: Option<Estimate>,
+    /// First minus second, paired and clustered by question.
+    pub gap: Option<Estimate>,
+    /// How many claims have a verdict from both.
+    pub claims: u64,
+    /// The share of those claims that both call supported, or neither does.
+    pub agreement: Option<Estimate>,
+    /// `None` when both judges gave every claim the same one verdict.
+    pub kappa: Option<Estimate>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Roc {
+    pub judge: String,
+    /// At most 200 (false positive rate, true positive rate) points, with the runs pooled.
+    pub points: Vec<(f64, f64)>,
+    pub positives: u64,
+    pub negatives: u64,
+}
+
+pub fn analyse(folder: &RunFolder) -> Result<Analysis> {
+    let manifest = folder.manifest()?;
+    let mut tables = Tables::open(folder)?;
+    let arms = (manifest.arms.iter())
+        .map(|arm| analyse_arm(arm, &mut tables))
+        .collect::<Result<_>>()?;
+    tables.finish()?;
+    Ok(Analysis { manifest, arms })
+}
+
+fn analyse_arm(arm: &ArmFacts, tables: &mut Tables) -> Result<ArmAnalysis> {
+    let trials = Trials::read(arm, &mut tables.trials)?;
+    let scores = Scores::read(arm, &trials, &mut tables.scores)?;
+    let (mut all_series, mut rocs) = (Vec::new(), Vec::new());
+    for (metric, judge) in series::keys(arm) {
+        let measured = match metric {
+            Metric::RefusalPrecision => refusal::precision(&trials),
+            Metric::RefusalF1 => refusal::f1(&trials),
+            Metric::Auroc => {
+                let risks = scores.column(Metric::Risk, judge);
+                rocs.extend(judge.and_then(|judge| auroc::curve(judge, &trials, risks)));
+                auroc::measure(&trials, risks)
+            }
+            _ => scores.column(metric, judge).measure(&trials),
+        };
+        all_series.push(measured.into_series(&arm.name, metric, judge));
+    }
+    let count = |wanted: fn(&&trials::Trial) -> bool| trials.all.iter().filter(wanted).count();
+    Ok(ArmAnalysis {
+        name: arm.name.clone(),
+        trials: trials.all.len() as u64,
+        failed_trials: count(|trial| trial.status == Status::Failed) as u64,
+        refusals: count(|trial| trial.refused == Some(true)) as u64,
+        series: all_series,
+        recall_curve: recall::curve(arm, &trials, &scores, &mut tables.retrieved)?,
+        judge_gaps: agreement::gaps(arm, &trials, &scores, &mut tables.claims)?,
+        rocs,
+        failures: trials.failures.commonest().into_iter().take(10).collect(),
+    })
+}
