@@ -1,1 +1,116 @@
-//! Internal to ragtrial: in-process models.
+//! Internal to ragtrial, with no stable API: in-process models.
+//!
+//! A reply is a function of its request alone, bit for bit: requests are never batched together,
+//! and no sum depends on how many threads share it.
+
+mod arch;
+mod cores;
+mod distribution;
+mod engine;
+mod files;
+mod hub;
+mod kernel;
+mod layer;
+mod prompts;
+mod template;
+mod vocabulary;
+
+use std::sync::{Arc, OnceLock};
+
+use futures::future::BoxFuture;
+use ragtrial_core::{Error, Result};
+use ragtrial_models::{Backend, CallError, LocalModels, ModelInfo, Request, Response};
+
+use engine::Engine;
+use files::Files;
+use vocabulary::Vocabulary;
+
+/// Opens models by Hugging Face name or by folder.
+pub struct Candle {
+    hub: hub::Settings,
+}
+
+impl Candle {
+    /// Follows the `HF_*` variables of the environment.
+    pub fn new() -> Self {
+        Self::with_variables(|name| std::env::var(name).ok())
+    }
+
+    /// Looks the `HF_*` variables up with a function instead.
+    pub fn with_variables(variable: impl Fn(&str) -> Option<String>) -> Self {
+        Self {
+            hub: hub::Settings::read(variable),
+        }
+    }
+
+    /// The token ids that a model reads for each request, to compare with a reference's.
+    #[doc(hidden)]
+    pub async fn input_ids(&self, model: &str, requests: &[Request]) -> Result<Vec<Vec<u32>>> {
+        let files = Files::find(model, &self.hub).await?;
+        let vocabulary = Vocabulary::load(&files.tokenizer)?;
+        let prompt = |messages| vocabulary.prompt(messages, files.template.as_ref());
+        let mut inputs = Vec::new();
+        for request in requests {
+            match request {
+                Request::Chat(chat) => inputs.push(prompt(&chat.messages)),
+                Request::Choice(choice) => inputs.push(prompt(&choice.messages)),
+                Request::Classify(pairs) => {
+                    inputs.extend(pairs.iter().map(|pair| Ok(vocabulary.pair(pair)?.ids)));
+                }
+            }
+        }
+        let inputs: tokenizers::Result<_> = inputs.into_iter().collect();
+        inputs.map_err(|error| Error::input(error.to_string()).at(model))
+    }
+}
+
+impl Default for Candle {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl LocalModels for Candle {
+    fn open<'a>(&'a self, name_or_folder: &'a str) -> BoxFuture<'a, Result<Arc<dyn Backend>>> {
+        Box::pin(async move {
+            let model = Model {
+                files: Arc::new(Files::find(name_or_folder, &self.hub).await?),
+                engine: Arc::default(),
+            };
+            Ok(Arc::new(model) as Arc<dyn Backend>)
+        })
+    }
+}
+
+#[derive(Clone)]
+struct Model {
+    files: Arc<Files>,
+    /// Loaded by the first call: a run that the call log answers never needs it.
+    engine: Arc<OnceLock<Result<Engine>>>,
+}
+
+impl Model {
+    fn answer(&self, request: &Request) -> Result<Response, CallError> {
+        let engine = self.engine.get_or_init(|| Engine::load(&self.files));
+        let engine = engine.as_ref().map_err(Error::clone)?;
+        (engine.answer(&self.files, request)).map_err(|cause| self.failure(cause))
+    }
+
+    fn failure(&self, cause: impl std::fmt::Display) -> CallError {
+        CallError::Failed(format!("{}: {cause}", self.files.info.facts.name))
+    }
+}
+
+impl Backend for Model {
+    fn info(&self) -> &ModelInfo {
+        &self.files.info
+    }
+
+    fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, CallError>> {
+        let (model, request) = (self.clone(), request.clone());
+        Box::pin(async move {
+            let outcome = cores::queue(move || model.answer(&request)).await;
+            outcome.map_err(|error| self.failure(error))?
+        })
+    }
+}
