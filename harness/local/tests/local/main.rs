@@ -25,7 +25,7 @@ async fn model(name: &'static str) -> Option<Arc<dyn Backend>> {
         match Candle::new().open(name).await {
             Ok(model) => open.insert(name, model),
             Err(error) if error.kind() == ErrorKind::Unfinished && std::env::var("CI").is_err() => {
-                writeln!(std::io::stderr(), "skipped: {error}").unwrap();
+                let _ = writeln!(std::io::stderr(), "skipped: {error}");
                 return None;
             }
             Err(error) => panic!("{error}"),
