@@ -1,3 +1,23 @@
 //! Internal to ragtrial, with no stable API: dataset readers and run folders.
+//!
+//! A dataset is read in layers. `container` turns a file into located rows of JSON-like cells,
+//! `columns` and `cell` give those their roles and types, a `format` makes examples of them, and
+//! `selection` checks them all and picks the ones that the spec asks for.
 
+mod cell;
+mod columns;
+mod container;
+mod corpus;
+mod dataset;
+mod filter;
 pub mod folder;
+mod format;
+mod ids;
+mod passage;
+mod profile;
+mod selection;
+
+pub use corpus::{Corpus, read_corpus};
+pub use dataset::Dataset;
+pub use format::format_names;
+pub use profile::Profile;

@@ -1,0 +1,104 @@
+//! Bytes to UTF-8 text with `\n` line ends.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+
+use chardetng::EncodingDetector;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use ragtrial_core::{Error, Result};
+
+/// Chinese in GB18030 makes a valid UTF-8 sequence by chance now and then, but never this many
+/// for each invalid one.
+const VALID_PER_FAULT_IN_DAMAGED_UTF8: usize = 3;
+const DETECTION_BYTES: usize = 1 << 20;
+
+/// The encoding of a file that begins with `start`.
+pub(super) fn encoding(path: &Path, start: &[u8]) -> Result<&'static Encoding> {
+    match start {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => return Ok(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => return Ok(UTF_16BE),
+        _ => {}
+    }
+    // The first byte that is not ASCII may be on the last line, so every line is looked at.
+    let mut sample = Vec::new();
+    let (mut valid, mut faults, mut first_fault) = (0, 0, None);
+    for (number, line) in (1..).zip(super::bytes(path)?.split(b'\n')) {
+        let line = line.map_err(|cause| Error::cannot_read(path, cause))?;
+        if line.is_ascii() {
+            continue;
+        }
+        for chunk in line.utf8_chunks() {
+            valid += chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count();
+            if !chunk.invalid().is_empty() {
+                faults += 1;
+                first_fault.get_or_insert(number);
+            }
+        }
+        if first_fault.is_some() && sample.len() < DETECTION_BYTES {
+            sample.extend(line);
+            sample.push(b'\n');
+        }
+    }
+    let Some(line) = first_fault else {
+        return Ok(UTF_8);
+    };
+    let mut detector = EncodingDetector::new();
+    detector.feed(&sample, true);
+    let guess = detector.guess(None, false);
+    let declared_utf8 = Encoding::for_bom(start).is_some();
+    if declared_utf8 || valid >= faults * VALID_PER_FAULT_IN_DAMAGED_UTF8 {
+        return Err(
+            Error::input("the file is UTF-8, but this line has bytes that are not")
+                .at(format!("{}, line {line}", path.display()))
+                .with_help("fix the line, or save the whole file again as UTF-8"),
+        );
+    }
+    Ok(guess)
+}
+
+pub(super) fn decoded(
+    path: &Path,
+    encoding: &'static Encoding,
+) -> Result<impl BufRead + Send + use<>> {
+    let inner = DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding))
+        .strip_bom(true)
+        .build(super::bytes(path)?);
+    let after_return = false;
+    let reader = LineFeeds {
+        inner,
+        after_return,
+    };
+    Ok(BufReader::with_capacity(super::BUFFER_BYTES, reader))
+}
+
+/// Turns CRLF and CR into LF, so that line numbers and cells of several lines are the same
+/// wherever the file was saved.
+struct LineFeeds<R> {
+    inner: R,
+    after_return: bool,
+}
+
+impl<R: Read> Read for LineFeeds<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let read = self.inner.read(buffer)?;
+            if read == 0 || !(self.after_return || buffer[..read].contains(&b'\r')) {
+                return Ok(read);
+            }
+            let mut kept = 0;
+            for index in 0..read {
+                let byte = buffer[index];
+                if !(self.after_return && byte == b'\n') {
+                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                    kept += 1;
+                }
+                self.after_return = byte == b'\r';
+            }
+            if kept > 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Dataset formats: rows in, examples out. A new one is a file here and a line in [`FORMATS`].
+
+mod beir;
+mod hotpotqa;
+mod native;
+mod ragtruth;
+mod squad;
+
+use std::path::{Path, PathBuf};
+
+use ragtrial_core::spec::DatasetSpec;
+use ragtrial_core::{AnswerScoring, Error, Example, Result, suggest};
+
+use crate::container::{self, Place, Table};
+
+/// In the order they are tried. The last takes whatever is left.
+const FORMATS: [Format; 5] = [
+    hotpotqa::FORMAT,
+    squad::FORMAT,
+    beir::FORMAT,
+    ragtruth::FORMAT,
+    native::FORMAT,
+];
+
+/// The key in [`Example::columns`] that `dataset.split` selects on.
+pub(crate) const SPLIT: &str = "split";
+
+/// The values that `dataset.format` takes.
+pub fn format_names() -> Vec<&'static str> {
+    FORMATS.iter().map(|format| format.name).collect()
+}
+
+struct Format {
+    name: &'static str,
+    recognises: fn(&Source) -> bool,
+    open: fn(&Source, &DatasetSpec) -> Result<Reader>,
+}
+
+/// What `dataset.path` points at.
+enum Source {
+    File(Table),
+    Folder(PathBuf),
+}
+
+impl Source {
+    fn file(&self, format: &str) -> Result<&Table> {
+        match self {
+            Self::File(table) => Ok(table),
+            Self::Folder(path) => Err(Error::input(format!("the `{format}` format is one file"))
+                .at(path.display())
+                .with_help("set `dataset.path` to the file in this folder")),
+        }
+    }
+
+    fn folder(&self, format: &str) -> Result<&Path> {
+        match self {
+            Self::Folder(path) => Ok(path),
+            Self::File(table) => Err(Error::input(format!("the `{format}` format is a folder"))
+                .at(table.path().display())
+                .with_help("set `dataset.path` to the folder that holds this file")),
+        }
+    }
+
+    /// Whether this is a file whose first row has all these columns.
+    fn has_columns(&self, names: &[&str]) -> bool {
+        let Self::File(table) = self else {
+            return false;
+        };
+        let row = table.first_row(&|name| names.contains(&name));
+        row.is_some_and(|row| names.iter().all(|&name| row.cells.contains_key(name)))
+    }
+
+    fn has_table(&self, stem: &str) -> bool {
+        matches!(self, Self::Folder(path) if container::find(path, stem).is_some())
+    }
+}
+
+/// An example, and where it came from.
+pub(crate) type Record = (Place, Example);
+pub(crate) type Records = Box<dyn Iterator<Item = Result<Record>> + Send>;
+
+/// An opened dataset, before any selection.
+pub(crate) struct Reader {
+    /// Streams every example, in the same order each time.
+    pub records: Box<dyn Fn() -> Result<Records> + Send + Sync>,
+    /// Every file that the examples come from.
+    pub tables: Vec<Table>,
+    /// The split, where the format chose it by choosing a file.
+    pub split: Option<String>,
+    pub answer_scoring: AnswerScoring,
+    /// The passages to search when the examples have none of their own.
+    pub corpus: Option<PathBuf>,
+    pub notes: Vec<String>,
+}
+
+impl Reader {
+    fn new(
+        tables: Vec<Table>,
+        records: impl Fn() -> Result<Records> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            records: Box::new(records),
+            tables,
+            split: None,
+            answer_scoring: AnswerScoring::default(),
+            corpus: None,
+            notes: Vec::new(),
+        }
+    }
+}
+
+/// The format's name, and its reader of the data.
+pub(crate) fn open(spec: &DatasetSpec) -> Result<(&'static str, Reader)> {
+    let named = spec.format.as_deref().map(|name| {
+        let format = FORMATS
+            .iter()
+            .find(|format| format.name.eq_ignore_ascii_case(name));
+        format.ok_or_else(|| suggest::unknown("dataset format", name, &format_names(), &[]))
+    });
+    let named = named.transpose()?;
+    let source = match spec.path.try_exists() {
+        Ok(false) => {
+            return Err(Error::cannot_read(&spec.path, "there is no such file or folder")
+                .with_help("a path in a spec is relative to the spec, and one on the command line to the working directory"));
+        }
+        _ if spec.path.is_dir() => Source::Folder(spec.path.clone()),
+        _ => Source::File(Table::open(&spec.path)?),
+    };
+    let detected = || FORMATS.iter().find(|format| (format.recognises)(&source));
+    let format = named.or_else(detected).unwrap_or(&native::FORMAT);
+    Ok((format.name, (format.open)(&source, spec)?))
+}
+
+pub(crate) fn table_in(folder: &Path, stem: &str) -> Result<Table> {
+    let path = container::find(folder, stem).ok_or_else(|| {
+        Error::input(format!("the folder has no {stem}.jsonl"))
+            .at(folder.display())
+            .with_help("check the path; the table may also be JSON, CSV, TSV or Parquet")
+    })?;
+    Table::open(&path)
+}
+
+/// The names of the tables in a folder, sorted.
+fn stems(folder: &Path) -> Result<Vec<String>> {
+    let entries = folder
+        .read_dir()
+        .map_err(|cause| Error::cannot_read(folder, cause))?;
+    let names = entries
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok());
+    let names = names.filter(|name| !name.starts_with('.'));
+    let mut stems: Vec<_> = names
+        .filter_map(|name| container::stem(&name).map(str::to_owned))
+        .collect();
+    stems.sort();
+    stems.dedup();
+    Ok(stems)
+}
+
+pub(crate) fn unknown_split(split: &str, known: &[String]) -> Error {
+    Error::input(format!("there is no split {split:?}"))
+        .with_help(format!("set `dataset.split` to one of {known:?}"))
+}
+
+/// The published fields that are there, as columns to slice by.
+fn columns<const N: usize>(
+    fields: [(&str, Option<String>); N],
+) -> indexmap::IndexMap<String, String> {
+    let given = fields
+        .into_iter()
+        .filter_map(|(name, value)| Some((name.to_owned(), value?)));
+    given.collect()
+}

@@ -1,0 +1,82 @@
+//! What the selected examples hold, which decides the metrics that they allow.
+
+use ragtrial_core::{Example, text};
+
+/// Counts over the selection.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Profile {
+    pub examples: u64,
+    /// An empty list of contexts counts: it says that nothing was retrieved.
+    pub with_contexts: u64,
+    /// An empty answer counts: it is a refusal.
+    pub with_answer: u64,
+    pub with_references: u64,
+    /// Examples with at least one relevant id.
+    pub with_relevance: u64,
+    pub answerable: u64,
+    pub unanswerable: u64,
+    /// Examples that say whether their own answer is hallucinated.
+    pub labelled: u64,
+    pub max_contexts: usize,
+    /// Whether some given answer has a citation mark.
+    pub cites: bool,
+    /// Examples whose question, answer or contexts need a multilingual model.
+    pub multilingual: u64,
+}
+
+/// One example's part in a profile: a few bytes, kept until the selection is known.
+#[derive(Clone, Copy)]
+pub(crate) struct Traits {
+    contexts: Option<u32>,
+    answer: bool,
+    references: bool,
+    relevance: bool,
+    answerable: Option<bool>,
+    labelled: bool,
+    cites: bool,
+    multilingual: bool,
+}
+
+impl Traits {
+    pub fn of(example: &Example) -> Self {
+        let passages = example.contexts.as_deref().unwrap_or_default();
+        let ids: Vec<&str> = passages.iter().map(|passage| passage.id.as_str()).collect();
+        let answer = example.answer.as_deref().unwrap_or_default();
+        let texts = passages.iter().map(|passage| passage.text.as_str());
+        Self {
+            contexts: example
+                .contexts
+                .as_ref()
+                .map(|passages| passages.len() as u32),
+            answer: example.answer.is_some(),
+            references: !example.references.is_empty(),
+            relevance: example
+                .relevance
+                .as_ref()
+                .is_some_and(|gold| gold.relevant_count() > 0),
+            answerable: example.answerable,
+            labelled: example.hallucinated.is_some(),
+            cites: !text::citation_marks(answer, &ids).is_empty(),
+            multilingual: [&example.question, answer]
+                .into_iter()
+                .chain(texts)
+                .any(text::needs_multilingual),
+        }
+    }
+}
+
+impl Profile {
+    pub(crate) fn add(&mut self, traits: Traits) {
+        self.examples += 1;
+        self.with_contexts += u64::from(traits.contexts.is_some());
+        self.with_answer += u64::from(traits.answer);
+        self.with_references += u64::from(traits.references);
+        self.with_relevance += u64::from(traits.relevance);
+        self.answerable += u64::from(traits.answerable == Some(true));
+        self.unanswerable += u64::from(traits.answerable == Some(false));
+        self.labelled += u64::from(traits.labelled);
+        self.max_contexts = self.max_contexts.max(traits.contexts.unwrap_or(0) as usize);
+        self.cites |= traits.cites;
+        self.multilingual += u64::from(traits.multilingual);
+    }
+}

@@ -1,0 +1,141 @@
+//! The validating pass, and which examples it keeps: split, filter, sample, limit.
+
+use indexmap::IndexSet;
+use ragtrial_core::hash::Hasher;
+use ragtrial_core::spec::DatasetSpec;
+use ragtrial_core::{Error, Result};
+
+use crate::filter::Filter;
+use crate::format::{Records, SPLIT, unknown_split};
+use crate::ids::Ids;
+use crate::profile::Traits;
+
+/// All that is remembered of a selected example.
+pub(crate) struct Pick {
+    /// Its index among all the records.
+    pub index: usize,
+    pub draw: u64,
+    pub traits: Traits,
+    has_split: bool,
+}
+
+pub(crate) struct Selection {
+    /// In the file's order.
+    pub picks: Vec<Pick>,
+    /// The size of the split.
+    pub available: u64,
+    pub notes: Vec<String>,
+}
+
+/// An example's lot in the sample. It depends on no other row, so a larger sample contains a
+/// smaller one, and reordering the file changes nothing.
+pub(crate) fn draw(seed: u64, id: &str) -> u64 {
+    let mut hasher = Hasher::default();
+    hasher.field(seed.to_le_bytes());
+    hasher.field(id);
+    hasher.number()
+}
+
+pub(crate) fn select(records: Records, spec: &DatasetSpec, seed: u64) -> Result<Selection> {
+    let (mut ids, mut filter) = (Ids::default(), Filter::new(spec));
+    let (mut picks, mut splits) = (Vec::new(), IndexSet::new());
+    let (mut in_split, mut without_split) = (0, 0);
+    for (index, record) in records.enumerate() {
+        let (place, example) = record?;
+        let split = example.columns.get(SPLIT);
+        splits.extend(split.cloned());
+        match (split, &spec.split) {
+            (None, _) => without_split += 1,
+            // Many datasets number each split from the start, so its ids are not compared.
+            (Some(own), Some(wanted)) if !own.eq_ignore_ascii_case(wanted) => continue,
+            (Some(_), _) => in_split += 1,
+        }
+        ids.add(&example.id, &place)?;
+        if filter.keeps(&example) {
+            picks.push(Pick {
+                index,
+                draw: draw(seed, &example.id),
+                traits: Traits::of(&example),
+                has_split: split.is_some(),
+            });
+        }
+    }
+
+    let refuse = |error: Error| Err(error.at(spec.path.display()));
+    let splits = Vec::from_iter(splits);
+    let (mut available, mut notes) = (in_split + without_split, Vec::new());
+    match &spec.split {
+        Some(_) if splits.is_empty() => {}
+        Some(wanted) if in_split == 0 => return refuse(unknown_split(wanted, &splits)),
+        Some(_) if without_split > 0 => {
+            picks.retain(|pick| pick.has_split);
+            available = in_split;
+            notes.push(format!(
+                "examples left out for having no split: {without_split}"
+            ));
+        }
+        None if splits.len() > 1 && !spec.filter.contains_key(SPLIT) => {
+            notes.push(format!(
+                "no `dataset.split` is set, so the splits {splits:?} are mixed"
+            ));
+        }
+        _ => {}
+    }
+    if available == 0 {
+        return refuse(
+            Error::input("there are no examples").with_help("write one row for each question"),
+        );
+    }
+    if picks.is_empty() {
+        return refuse(filter.why_empty());
+    }
+    if spec.sample == Some(0) || spec.limit == Some(0) {
+        return refuse(
+            Error::input("a `dataset.sample` or `dataset.limit` of 0 keeps no examples")
+                .with_help("leave the key out to keep them all"),
+        );
+    }
+    notes.extend(narrow(&mut picks, spec, seed));
+    Ok(Selection {
+        picks,
+        available,
+        notes,
+    })
+}
+
+/// Applies `sample` and then `limit`, and says what each step did.
+fn narrow(picks: &mut Vec<Pick>, spec: &DatasetSpec, seed: u64) -> Vec<String> {
+    let (count, mut notes) = (picks.len(), Vec::new());
+    if !spec.filter.is_empty() {
+        let conditions = spec.filter.iter();
+        let conditions =
+            conditions.map(|(column, values)| format!("{column} is {}", values.join(" or ")));
+        let conditions = conditions.collect::<Vec<_>>().join(" and ");
+        notes.push(format!("only examples whose {conditions} are used"));
+    }
+    match spec.sample {
+        Some(size) if size < count => {
+            picks.sort_unstable_by_key(|pick| (pick.draw, pick.index));
+            picks.truncate(size);
+            picks.sort_unstable_by_key(|pick| pick.index);
+            notes.push(format!(
+                "a random sample of {size} of {count} examples is used (seed {seed})"
+            ));
+        }
+        Some(size) if size > count => {
+            notes.push(format!(
+                "`dataset.sample` asks for {size} examples, but there are only {count}"
+            ));
+        }
+        _ => {}
+    }
+    if let Some(limit) = spec.limit.filter(|&limit| limit < picks.len()) {
+        let count = picks.len();
+        notes.push(format!(
+            "the first {limit} of {count} examples are used, which is not a random sample"
+        ));
+        picks.truncate(limit);
+    }
+    picks.shrink_to_fit();
+    notes
+}

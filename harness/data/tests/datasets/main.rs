@@ -1,0 +1,39 @@
+//! Datasets, read through the crate's public interface.
+
+mod benchmarks;
+mod native;
+mod selection;
+
+use std::path::Path;
+
+use ragtrial_core::Example;
+use ragtrial_core::spec::DatasetSpec;
+use ragtrial_data::Dataset;
+use tempfile::TempDir;
+
+fn spec(path: &Path) -> DatasetSpec {
+    DatasetSpec {
+        path: path.into(),
+        ..DatasetSpec::default()
+    }
+}
+
+/// A file in a new folder, and the spec that reads it.
+fn saved(name: &str, content: impl AsRef<[u8]>) -> (TempDir, DatasetSpec) {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join(name);
+    std::fs::write(&path, content).unwrap();
+    (folder, spec(&path))
+}
+
+fn read(spec: &DatasetSpec) -> Vec<Example> {
+    let dataset = Dataset::open(spec, 1).unwrap();
+    dataset.examples().unwrap().map(Result::unwrap).collect()
+}
+
+#[track_caller]
+fn assert_refused(spec: &DatasetSpec, expected: &str) {
+    let error = Dataset::open(spec, 1).unwrap_err();
+    let said = format!("{error}; {}", error.help().unwrap());
+    assert!(said.contains(expected), "{said}");
+}
