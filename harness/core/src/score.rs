@@ -59,6 +59,7 @@ pub enum Reason {
     NoRelevantIds,
     NoCitations,
     NoLabel,
+    Answerable,
     Unanswerable,
     AnswerabilityUnknown,
 }
@@ -75,6 +76,7 @@ impl Reason {
             Self::NoRelevantIds => "no relevant ids",
             Self::NoCitations => "no answer cites",
             Self::NoLabel => "no label",
+            Self::Answerable => "answerable question",
             Self::Unanswerable => "unanswerable question",
             Self::AnswerabilityUnknown => "answerability unknown",
         }

@@ -1,1 +1,10 @@
-//! Internal to ragtrial: claims and judges.
+//! Internal to ragtrial, with no stable API: judges, and every verdict that a metric needs.
+
+mod case;
+mod citations;
+mod judges;
+mod premises;
+
+pub use case::Case;
+pub use citations::check_citations;
+pub use judges::{Judge, JudgeKind, build, verify_claims};

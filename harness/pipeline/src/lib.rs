@@ -1,1 +1,7 @@
-//! Internal to ragtrial: retrievers and generators.
+//! Internal to ragtrial, with no stable API: the system under test, retrievers and generators.
+
+mod generate;
+mod retrieve;
+
+pub use generate::Generator;
+pub use retrieve::Retriever;

@@ -1,1 +1,17 @@
-//! A RAG evaluation harness whose numbers have error bars, failure counts and a record that replays.
+//! A RAG evaluation harness whose numbers have error bars, failure counts and a record that
+//! replays. This crate is the `ragtrial` command and its only public library interface.
+//!
+//! ```no_run
+//! let outcome = ragtrial::Run::new("configs/offline.yaml").set("runs=3").execute()?;
+//! for row in outcome.summary() {
+//!     println!("{}: {:?}", row.metric, row.mean);
+//! }
+//! # Ok::<(), ragtrial::Error>(())
+//! ```
+
+mod outcome;
+mod run;
+
+pub use outcome::{Outcome, Summary, report};
+pub use ragtrial_core::{Error, ErrorKind};
+pub use run::Run;

@@ -48,6 +48,10 @@ pub struct Spec {
     #[serde(default = "default_concurrency")]
     #[schemars(range(min = 1, max = 4096))]
     pub concurrency: usize,
+    /// When a larger share of an arm's trials fails, the command exits with status 3.
+    #[serde(default = "default_max_failure_rate")]
+    #[schemars(range(min = 0, max = 1))]
+    pub max_failure_rate: f64,
 }
 
 fn default_judges() -> Vec<String> {
@@ -64,4 +68,8 @@ fn default_seed() -> u64 {
 
 fn default_concurrency() -> usize {
     16
+}
+
+fn default_max_failure_rate() -> f64 {
+    0.1
 }

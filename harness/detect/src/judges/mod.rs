@@ -1,0 +1,89 @@
+//! Judges decide whether evidence supports a claim.
+
+pub(crate) mod lexical;
+mod llm;
+mod nli;
+mod small;
+mod yes_no;
+
+use futures::future::BoxFuture;
+use ragtrial_core::manifest::JudgeFacts;
+use ragtrial_core::{Claim, Result, Verdict, VerdictKind};
+use ragtrial_models::{CallError, Caller, Door, Model, Task};
+
+use crate::case::{Case, Check};
+
+/// A claim is supported from this probability up.
+const SUPPORTED_FROM: f64 = 0.5;
+
+pub trait Judge: Send + Sync {
+    /// The method, models and prompt. The runner adds the name.
+    fn facts(&self) -> JudgeFacts;
+
+    /// What a reader of its verdicts must know.
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// One verdict for each check, in order.
+    fn verify<'a>(
+        &'a self,
+        case: &'a Case<'a>,
+        checks: &'a [Check<'a>],
+        caller: &'a Caller,
+    ) -> BoxFuture<'a, Result<Vec<Verdict>, CallError>>;
+}
+
+pub enum JudgeKind {
+    Lexical,
+    /// The default entailment models, for the scripts that the data is written in.
+    Nli {
+        latin: bool,
+        multilingual: bool,
+    },
+    /// Any model; what it is decides how it is asked.
+    Model(Model),
+}
+
+pub async fn build(kind: JudgeKind, door: &Door) -> Result<Box<dyn Judge>> {
+    Ok(match kind {
+        JudgeKind::Lexical => Box::new(lexical::Lexical),
+        JudgeKind::Nli {
+            latin,
+            multilingual,
+        } => Box::new(nli::Nli::with_defaults(door, latin, multilingual).await?),
+        JudgeKind::Model(model) => match (model.info().task, model.info().local) {
+            (Task::Classify, _) => Box::new(nli::Nli::with_model(model)),
+            (Task::Generate, true) => Box::new(yes_no::YesNo::new(model)?),
+            (Task::Generate, false) => Box::new(llm::Llm::new(model)?),
+        },
+    })
+}
+
+/// Checks each claim against all of the case's passages.
+pub async fn verify_claims(
+    judge: &dyn Judge,
+    case: &Case<'_>,
+    claims: &[Claim],
+    caller: &Caller,
+) -> Result<Vec<Verdict>, CallError> {
+    if claims.is_empty() || case.hits.is_empty() {
+        return Ok(vec![without_evidence(); claims.len()]);
+    }
+    let check = |claim| Check {
+        claim,
+        passages: (0..case.hits.len()).collect(),
+    };
+    judge
+        .verify(case, &claims.iter().map(check).collect::<Vec<_>>(), caller)
+        .await
+}
+
+fn without_evidence() -> Verdict {
+    Verdict {
+        kind: VerdictKind::Unsupported,
+        support: 0.0,
+        evidence_ids: Vec::new(),
+        reason: Some("there is no evidence to check it against".to_owned()),
+    }
+}

@@ -1,0 +1,108 @@
+//! A generator that prompts a language model.
+
+use ragtrial_core::manifest::GeneratorFacts;
+use ragtrial_core::spec::{Citations, GeneratorSpec};
+use ragtrial_core::{Error, Hit, Result};
+use ragtrial_models::{CallError, Caller, Chat, Completion, Finish, Message, Model, Prompt, Task};
+use serde::Serialize;
+
+use super::attach::attach_citations;
+
+/// Smaller models rarely follow an instruction to cite.
+const PARAMETERS_TO_CITE: u64 = 1_000_000_000;
+
+pub struct Prompted {
+    spec: GeneratorSpec,
+    model: Model,
+    prompt: Prompt,
+    attach: bool,
+}
+
+#[derive(Serialize)]
+struct Variables<'a> {
+    question: &'a str,
+    passages: Vec<String>,
+    refusal: &'a str,
+}
+
+impl Prompted {
+    pub fn new(spec: &GeneratorSpec, model: Model) -> Result<Self> {
+        let info = model.info();
+        if info.task != Task::Generate {
+            return Err(
+                Error::input(format!("{} cannot write answers", info.facts.name))
+                    .with_help("it is a classifier: list it under `judges` instead"),
+            );
+        }
+        let attach = match spec.citations {
+            Citations::Auto => info
+                .parameters
+                .is_some_and(|count| count < PARAMETERS_TO_CITE),
+            Citations::Ask => false,
+            Citations::Attach => true,
+        };
+        let prompt = match attach {
+            true => Prompt::new(
+                "answer_short",
+                include_str!("../../prompts/answer_short.txt"),
+            ),
+            false => Prompt::new("answer", include_str!("../../prompts/answer.txt")),
+        }?;
+        Ok(Self {
+            spec: spec.clone(),
+            model,
+            prompt,
+            attach,
+        })
+    }
+
+    pub fn facts(&self) -> GeneratorFacts {
+        GeneratorFacts {
+            model: Some(self.model.info().facts.clone()),
+            temperature: Some(self.spec.temperature),
+            prompt: Some(self.prompt.facts()),
+            citations_attached: self.attach,
+            ..GeneratorFacts::default()
+        }
+    }
+
+    pub async fn answer(
+        &self,
+        question: &str,
+        hits: &[Hit],
+        seed: u64,
+        caller: &Caller,
+    ) -> Result<String, CallError> {
+        let passages = hits.iter().map(|hit| hit.passage.titled_text()).collect();
+        let variables = Variables {
+            question,
+            passages,
+            refusal: super::refusal(question),
+        };
+        let chat = Chat {
+            messages: vec![Message::user(self.prompt.render(variables)?)],
+            temperature: self.spec.temperature,
+            max_tokens: self.spec.max_tokens,
+            seed: Some(seed),
+            ..Chat::default()
+        };
+        // An empty reply is a fault and not the system's refusal, so it is asked for again.
+        let read = |completion: &Completion| match completion.text.trim() {
+            "" => Err("the reply is empty".to_owned()),
+            answer => Ok((answer.to_owned(), completion.finish == Finish::Length)),
+        };
+        match self.model.chat_until(chat, caller, read).await {
+            Ok((_, true)) if !self.spec.keep_truncated => Err(CallError::Failed(format!(
+                "the answer was cut off at {} tokens; raise `generator.max_tokens`, or set \
+                 `generator.keep_truncated`",
+                self.spec.max_tokens
+            ))),
+            Ok((answer, _)) if self.attach => Ok(attach_citations(&answer, question, hits)),
+            Ok((answer, _)) => Ok(answer),
+            Err(CallError::TooLong(cause)) => Err(CallError::Failed(format!(
+                "{cause}; lower `retriever.top_k`"
+            ))),
+            Err(other) => Err(other),
+        }
+    }
+}

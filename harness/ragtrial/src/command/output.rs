@@ -1,0 +1,35 @@
+//! Results go to stdout, and everything else to stderr.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write, stderr, stdout};
+
+use ragtrial::{Error, Outcome};
+use serde_json::json;
+
+pub fn outcome(outcome: &Outcome, as_json: bool) -> Result<(), Error> {
+    if !as_json {
+        return print(outcome);
+    }
+    let result = json!({"out": outcome.out().to_string_lossy(), "summary": outcome.summary()});
+    print(format_args!("{result:#}"))
+}
+
+/// A reader that stops early, such as `head`, is no error.
+pub fn print(text: impl Display) -> Result<(), Error> {
+    match writeln!(stdout(), "{text}") {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::unfinished(format!(
+            "cannot write the result: {cause}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+pub fn error(error: &Error) {
+    let help = error
+        .help()
+        .map(|help| format!("\n  help: {help}"))
+        .unwrap_or_default();
+    // Messages quote users' files and servers' replies, which must not steer the terminal.
+    let text = format!("error: {error}{help}").replace(|c: char| c.is_control() && c != '\n', " ");
+    let _ = writeln!(stderr(), "{text}");
+}

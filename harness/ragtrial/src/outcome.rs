@@ -1,0 +1,132 @@
+//! What a run found.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use ragtrial_data::folder::{RunFolder, SummaryRow};
+use ragtrial_models::Tally;
+use ragtrial_report::Report;
+use ragtrial_runner::Ending;
+
+use crate::Error;
+
+/// Writes a run folder's summary and report again from its tables: `ragtrial report`.
+pub fn report(folder: impl AsRef<Path>) -> Result<Outcome, Error> {
+    Outcome::of_folder(&RunFolder::open(folder.as_ref())?)
+}
+
+/// A reported run folder. It displays as the command's summary table.
+pub struct Outcome {
+    out: PathBuf,
+    report: Report,
+    calls: Option<Tally>,
+    trouble: Option<Error>,
+}
+
+impl Outcome {
+    fn of_folder(folder: &RunFolder) -> Result<Self, Error> {
+        let report = ragtrial_report::write(folder)?;
+        Ok(Self {
+            out: folder.path().to_owned(),
+            report,
+            calls: None,
+            trouble: None,
+        })
+    }
+
+    pub(crate) fn of_run(ending: Ending) -> Result<Self, Error> {
+        let Ending {
+            folder,
+            calls,
+            trouble,
+        } = ending;
+        match Self::of_folder(&folder) {
+            Ok(outcome) => Ok(Self {
+                calls: Some(calls),
+                trouble,
+                ..outcome
+            }),
+            Err(error) => Err(trouble.unwrap_or(error)),
+        }
+    }
+
+    /// The run folder.
+    pub fn out(&self) -> &Path {
+        &self.out
+    }
+
+    /// The rows of `summary.json`.
+    pub fn summary(&self) -> Vec<Summary> {
+        self.report.summary().into_iter().map(Summary::of).collect()
+    }
+
+    /// Why the run stopped early, or that too many of its trials failed. The summary then covers
+    /// only what was scored.
+    pub fn trouble(&self) -> Option<&Error> {
+        self.trouble.as_ref()
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n", self.report.terminal().trim_end())?;
+        if let Some(Tally { made, reused, .. }) = self.calls.filter(|c| c.made + c.reused > 0) {
+            writeln!(
+                f,
+                "model calls: {made} made, {reused} reused from the call log"
+            )?;
+        }
+        write!(f, "report: {}", self.out.join("report.html").display())
+    }
+}
+
+/// One metric of one arm, by one judge where the metric needs one.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    pub arm: String,
+    pub judge: Option<String>,
+    pub metric: String,
+    /// Each question's scored trials averaged, then the questions. `None` comes with a `reason`.
+    pub mean: Option<f64>,
+    /// The median of the runs' means.
+    pub median: Option<f64>,
+    /// The standard deviation of the runs' means; `None` for one run.
+    pub sd: Option<f64>,
+    /// The 95% interval of the mean, clustered by question.
+    pub ci_low: Option<f64>,
+    pub ci_high: Option<f64>,
+    /// How many trials were scored, were not applicable, and failed.
+    pub n_ok: u64,
+    pub n_not_applicable: u64,
+    pub n_failed: u64,
+    /// The best and the worst of the runs' means.
+    pub best: Option<f64>,
+    pub worst: Option<f64>,
+    /// How many questions have a score.
+    pub n_questions: u64,
+    /// Why the mean or its interval is missing.
+    pub reason: Option<String>,
+}
+
+impl Summary {
+    fn of(row: SummaryRow) -> Self {
+        Self {
+            arm: row.arm,
+            judge: row.judge,
+            metric: row.metric,
+            mean: row.mean,
+            median: row.median,
+            sd: row.sd,
+            ci_low: row.ci_low,
+            ci_high: row.ci_high,
+            n_ok: row.n_ok,
+            n_not_applicable: row.n_not_applicable,
+            n_failed: row.n_failed,
+            best: row.best,
+            worst: row.worst,
+            n_questions: row.n_questions,
+            reason: row.reason,
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Runs an experiment into a run folder.
+//!
+//! The call log is the only thing that one invocation takes from an earlier one. The tables are
+//! written anew each time, so a changed spec can leave no stale row behind.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::sync_channel;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
+use ragtrial_core::{Error, Example, Result};
+use ragtrial_data::folder::RunFolder;
+use ragtrial_models::{Door, DoorOptions, Tally};
+use ragtrial_pipeline::Retriever;
+use tokio::runtime::Runtime;
+use tokio::sync::Semaphore;
+
+use crate::experiment::Experiment;
+use crate::rows::{Rows, Tables};
+use crate::stages::Stages;
+use crate::{plan, trial};
+
+/// Rows are written in order, so later trials wait for a slow one. This many may wait for each
+/// one under way before the run itself slows down.
+const WAITING_PER_TRIAL: usize = 32;
+
+pub struct Options {
+    pub out: PathBuf,
+    pub door: DoorOptions,
+}
+
+/// A run folder with readable tables, whether or not the run got to its end.
+pub struct Ending {
+    pub folder: RunFolder,
+    pub calls: Tally,
+    /// Why the run stopped early, or why its numbers should not be used.
+    pub trouble: Option<Error>,
+}
+
+pub fn run(experiment: &Experiment, options: Options) -> Result<Ending> {
+    let plans = plan::plan(experiment)?;
+    let folder = RunFolder::claim(&options.out)?;
+    let runtime = Runtime::new().map_err(|e| Error::unfinished(format!("cannot start: {e}")))?;
+    let door = runtime.block_on(async { Door::open(folder.path(), options.door) })?;
+    let arms = plans
+        .into_iter()
+        .map(|plan| runtime.block_on(Stages::open(plan, &door)));
+    let arms: Vec<Stages> = arms.collect::<Result<_>>()?;
+
+    let mut manifest = Manifest {
+        format_version: FORMAT_VERSION,
+        tool_version: env!("CARGO_PKG_VERSION").to_owned(),
+        name: experiment.name.clone(),
+        finished: false,
+        arms: arms.iter().map(Stages::facts).collect(),
+    };
+    folder.write_manifest(&manifest)?;
+    folder.clear_results()?;
+    folder.write_file("spec.yaml", &experiment.resolved)?;
+
+    let mut tables = Tables::create(&folder)?;
+    let bar = progress_bar(arms.iter().map(|arm| arm.plan.trials()).sum());
+    let (mut stop, mut too_many_failed) = (None, None);
+    for stages in arms {
+        let arm = ArmRun::new(stages, bar.clone());
+        let written = arm.write_trials(&runtime, &mut tables)?;
+        too_many_failed = too_many_failed.or(arm.check_failures(written.failed).err());
+        stop = written.stop;
+        if stop.is_some() {
+            break;
+        }
+    }
+    bar.finish_and_clear();
+    tables.finish()?;
+    manifest.finished = stop.is_none();
+    folder.write_manifest(&manifest)?;
+    Ok(Ending {
+        folder,
+        calls: door.tally(),
+        trouble: stop.or(too_many_failed),
+    })
+}
+
+fn progress_bar(trials: u64) -> ProgressBar {
+    let template = "{bar:30} {pos}/{len} trials, {elapsed} gone, about {eta} left";
+    let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar());
+    ragtrial_models::progress::bars().add(ProgressBar::new(trials).with_style(style))
+}
+
+/// What the trials of one arm share.
+struct ArmRun {
+    stages: Stages,
+    retriever: Option<Retriever>,
+    /// One permit for each trial that may be under way. Closed when the run must stop.
+    slots: Semaphore,
+    bar: ProgressBar,
+}
+
+#[derive(Default)]
+struct Written {
+    failed: u64,
+    stop: Option<Error>,
+}
+
+impl ArmRun {
+    fn new(stages: Stages, bar: ProgressBar) -> Arc<Self> {
+        let plan = &stages.plan;
+        let corpus = plan.corpus.as_ref().map(|corpus| corpus.passages.clone());
+        let retriever = plan
+            .spec
+            .retriever
+            .as_ref()
+            .map(|spec| Retriever::new(spec, corpus));
+        Arc::new(Self {
+            slots: Semaphore::new(plan.spec.concurrency),
+            stages,
+            retriever,
+            bar,
+        })
+    }
+
+    /// One thread reads examples and starts their trials; this one writes them in that order.
+    /// After a stop the trials under way are awaited, so that no answered call is lost.
+    fn write_trials(self: &Arc<Self>, runtime: &Runtime, tables: &mut Tables) -> Result<Written> {
+        let spec = &self.stages.plan.spec;
+        let examples = self.stages.plan.dataset.examples()?;
+        let (sender, started) = sync_channel(spec.concurrency * WAITING_PER_TRIAL);
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                for example in examples.take_while(|_| !self.slots.is_closed()) {
+                    let example = example.map(Arc::new);
+                    for run in 1..=spec.runs {
+                        let _ =
+                            sender.send(runtime.spawn(self.clone().trial(example.clone(), run)));
+                    }
+                }
+            });
+            let (mut written, mut stored, mut in_order) = (Written::default(), Ok(()), true);
+            for task in started {
+                let crashed = |cause| Err(Error::unfinished(format!("a trial crashed: {cause}")));
+                match runtime.block_on(task).unwrap_or_else(crashed) {
+                    Ok(Some(rows)) if in_order => {
+                        written.failed += u64::from(rows.failed());
+                        stored = tables.push(rows);
+                        in_order = stored.is_ok();
+                    }
+                    Ok(_) => in_order = false,
+                    Err(error) => (in_order, written.stop) = (false, written.stop.or(Some(error))),
+                }
+                if !in_order {
+                    self.slots.close();
+                }
+            }
+            stored.map(|()| written)
+        })
+    }
+
+    /// `None` when the run stopped before this trial's turn.
+    async fn trial(
+        self: Arc<Self>,
+        example: Result<Arc<Example>>,
+        run: u32,
+    ) -> Result<Option<Rows>> {
+        let Ok(_slot) = self.slots.acquire().await else {
+            return Ok(None);
+        };
+        let trial = trial::observe(&self.stages, self.retriever.as_ref(), example?, run).await;
+        let trial = trial.inspect_err(|_| self.slots.close())?;
+        self.bar.inc(1);
+        Ok(Some(Rows::of(&trial, &self.stages.plan)))
+    }
+
+    fn check_failures(&self, failed: u64) -> Result<()> {
+        let plan = &self.stages.plan;
+        let (trials, limit) = (plan.trials(), plan.spec.max_failure_rate);
+        if failed as f64 <= limit * trials as f64 {
+            return Ok(());
+        }
+        let message = format!(
+            "{failed} of {trials} trials failed in arm {}, more than `max_failure_rate` ({limit})",
+            plan.facts.name
+        );
+        Err(Error::unfinished(message)
+            .with_help("the report lists the causes; the same command retries only what failed"))
+    }
+}

@@ -1,0 +1,78 @@
+//! Reads a spec file into its arms, finding every mistake before any work starts.
+
+mod arms;
+mod names;
+mod paths;
+mod shape;
+mod source;
+
+use std::path::Path;
+
+use ragtrial_core::spec::Spec;
+use ragtrial_core::{Error, Result};
+use serde_json::Value;
+
+pub use names::{JudgeName, generator_model, judge_name};
+use source::{KeyPath, Source};
+
+/// One configuration under test.
+#[derive(Clone, Debug)]
+pub struct Arm {
+    pub name: String,
+    pub spec: Spec,
+}
+
+#[derive(Debug)]
+pub struct Experiment {
+    pub name: String,
+    pub arms: Vec<Arm>,
+    /// The spec with its settings applied, defaults filled in and paths made absolute.
+    pub resolved: String,
+}
+
+impl Experiment {
+    /// `settings` are the `KEY=VALUE` arguments of `--set`.
+    pub fn load(path: &Path, settings: &[String]) -> Result<Self> {
+        let (source, document) = Source::read(path)?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::build(source, document, settings, &stem)
+    }
+
+    fn build(
+        mut source: Source,
+        mut document: Value,
+        settings: &[String],
+        default_name: &str,
+    ) -> Result<Self> {
+        for setting in settings {
+            source.apply(&mut document, setting)?;
+        }
+        if document["name"].is_array() {
+            let error = Error::input("an experiment has one name, not a list");
+            return Err(source.locate(error, &KeyPath::of("name")));
+        }
+        let variants = shape::expand(&document).map_err(|(error, at)| source.locate(error, &at))?;
+        let mut arms = Vec::new();
+        for (name, variant) in arms::names(&variants).into_iter().zip(variants) {
+            let mut spec: Spec = serde_json::from_value(variant.value)
+                .map_err(|cause| source.locate(Error::input(cause.to_string()), &KeyPath::ROOT))?;
+            paths::make_absolute(&mut spec, &source);
+            spec.name.get_or_insert_with(|| default_name.to_owned());
+            if arms.iter().any(|arm: &Arm| arm.name == name) {
+                let error = Error::input(format!("two arms are the same: {name}"));
+                return Err(source.locate(error.with_help("remove one"), &KeyPath::ROOT));
+            }
+            arms.push(Arm { name, spec });
+        }
+        names::check(&arms).map_err(|(error, at)| source.locate(error, &at))?;
+        let name = arms[0].spec.name.clone().unwrap_or_default();
+        Ok(Self {
+            name,
+            resolved: arms::resolved(&document, &arms)?,
+            arms,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests;

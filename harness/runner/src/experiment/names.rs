@@ -1,0 +1,140 @@
+//! What the names of models, judges, metrics and formats in a spec stand for.
+
+use ragtrial_core::spec::{GeneratorSpec, ModelSpec, Spec};
+use ragtrial_core::{Error, Metric, Result, suggest};
+
+use super::Arm;
+use super::shape::Located;
+use super::source::KeyPath;
+
+const BUILT_IN_JUDGES: [(&str, JudgeName); 3] = [
+    ("self", JudgeName::Own),
+    ("nli", JudgeName::Nli),
+    ("lexical", JudgeName::Lexical),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum JudgeName {
+    /// The generator's own model.
+    Own,
+    Nli,
+    Lexical,
+    Model(Box<ModelSpec>),
+}
+
+/// A name in `models` outranks a built-in one, so a spec can give `nli` another model.
+pub fn judge_name(spec: &Spec, name: &str) -> Result<JudgeName> {
+    match BUILT_IN_JUDGES
+        .into_iter()
+        .find(|(known, _)| *known == name)
+    {
+        Some((_, judge)) if !spec.models.contains_key(name) => Ok(judge),
+        _ => {
+            let model = model(
+                spec,
+                name,
+                "judge",
+                &BUILT_IN_JUDGES.map(|(known, _)| known),
+            )?;
+            Ok(JudgeName::Model(Box::new(model)))
+        }
+    }
+}
+
+/// `None` when no model writes the answers.
+pub fn generator_model(spec: &Spec) -> Result<Option<ModelSpec>> {
+    let name = spec
+        .generator
+        .as_ref()
+        .map(|generator| generator.model.as_str());
+    let name = name.filter(|name| *name != GeneratorSpec::EXTRACTIVE);
+    name.map(|name| model(spec, name, "generator", &[GeneratorSpec::EXTRACTIVE]))
+        .transpose()
+}
+
+fn model(spec: &Spec, name: &str, role: &str, built_in: &[&str]) -> Result<ModelSpec> {
+    if let Some(model) = spec
+        .models
+        .get(name)
+        .cloned()
+        .or(ragtrial_models::parse_model(name))
+    {
+        return ragtrial_models::check_model(&model).map(|()| model);
+    }
+    let providers = ragtrial_models::provider_names();
+    let named = spec.models.keys().map(String::as_str);
+    let known: Vec<&str> = built_in.iter().copied().chain(named).collect();
+    let guess = match name.split_once('/') {
+        Some((provider, rest)) => Some(match suggest::nearest(provider, &providers) {
+            Some(provider) => format!("{provider}/{rest}"),
+            None => format!("{}/{name}", ModelSpec::LOCAL),
+        }),
+        None => suggest::nearest(name, &known).map(str::to_owned),
+    };
+    let help = match guess {
+        Some(guess) => format!("did you mean `{guess}`?"),
+        None => format!(
+            "use {}, or PROVIDER/MODEL with one of these providers: {}",
+            known.join(", "),
+            providers.join(", ")
+        ),
+    };
+    Err(Error::input(format!("unknown {role} `{name}`")).with_help(help))
+}
+
+pub fn check(arms: &[Arm]) -> Located<()> {
+    arms.iter().try_for_each(|arm| check_arm(&arm.spec))?;
+    let spec = &arms[0].spec;
+    let own = spec
+        .judges
+        .iter()
+        .position(|name| judge_name(spec, name) == Ok(JudgeName::Own));
+    let no_model = arms
+        .iter()
+        .all(|arm| generator_model(&arm.spec) == Ok(None));
+    if let Some(index) = own.filter(|_| no_model) {
+        let error = Error::input("the judge `self` is the generator's model, and there is none")
+            .with_help("name a model as `generator`, or remove `self` from `judges`");
+        return Err((error, KeyPath::of("judges").index(index)));
+    }
+    Ok(())
+}
+
+fn check_arm(spec: &Spec) -> Located<()> {
+    let formats = ragtrial_data::format_names();
+    if let Some(format) = spec
+        .dataset
+        .format
+        .as_deref()
+        .filter(|name| !formats.contains(name))
+    {
+        let error = suggest::unknown("format", format, &formats, &[]);
+        return Err((error, KeyPath::of("dataset.format")));
+    }
+    for (name, model) in &spec.models {
+        ragtrial_models::check_model(model).map_err(|e| (e, KeyPath::of("models").key(name)))?;
+    }
+    generator_model(spec).map_err(|error| (error, KeyPath::of("generator.model")))?;
+    for (index, name) in spec.judges.iter().enumerate() {
+        let at = KeyPath::of("judges").index(index);
+        judge_name(spec, name).map_err(|error| (error, at.clone()))?;
+        if spec.judges[..index].contains(name) {
+            let error = Error::input(format!("the judge `{name}` is listed twice"));
+            return Err((error.with_help("remove one"), at));
+        }
+    }
+    if spec.metrics.as_ref().is_some_and(Vec::is_empty) {
+        let error = Error::input("`metrics` is an empty list");
+        let help = "name a metric, or leave the key out for all that the data allows";
+        return Err((error.with_help(help), KeyPath::of("metrics")));
+    }
+    for (index, name) in spec.metrics.iter().flatten().enumerate() {
+        let at = KeyPath::of("metrics").index(index);
+        let metrics = Metric::family(name).map_err(|error| (error, at.clone()))?;
+        if spec.judges.is_empty() && metrics.into_iter().any(Metric::needs_judge) {
+            let error = Error::input(format!("`{name}` needs a judge, and `judges` is empty"));
+            return Err((error.with_help("add one, such as `judges: [nli]`"), at));
+        }
+    }
+    Ok(())
+}

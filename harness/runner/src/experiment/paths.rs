@@ -1,0 +1,57 @@
+//! Paths are relative to the spec, or to the working directory when `--set` gave them.
+
+use std::path::{Path, PathBuf};
+
+use ragtrial_core::spec::{ModelSpec, Spec};
+
+use super::source::{KeyPath, Source};
+
+pub fn make_absolute(spec: &mut Spec, source: &Source) {
+    let absolute = |key: &KeyPath, path: &Path| resolve(source.base(key), path);
+    let mut paths = vec![("dataset.path", Some(&mut spec.dataset.path))];
+    paths.push((
+        "retriever.corpus",
+        spec.retriever.as_mut().and_then(|r| r.corpus.as_mut()),
+    ));
+    for (key, path) in paths {
+        if let Some(path) = path {
+            *path = absolute(&KeyPath::of(key), path);
+        }
+    }
+
+    let folder = |key: &KeyPath, model: &ModelSpec| {
+        let path = absolute(key, Path::new(&model.model));
+        let found = model.is_local() && path.is_dir();
+        found.then(|| ModelSpec {
+            model: path.to_string_lossy().into_owned(),
+            ..model.clone()
+        })
+    };
+    for (name, model) in &mut spec.models {
+        if let Some(found) = folder(&KeyPath::of("models").key(name).key("model"), model) {
+            *model = found;
+        }
+    }
+    // `local/FOLDER` must keep its name as written, so the folder is recorded under that name.
+    let generator = spec
+        .generator
+        .iter()
+        .map(|generator| ("generator.model", &generator.model));
+    for (key, name) in generator.chain(spec.judges.iter().map(|name| ("judges", name))) {
+        let found = ragtrial_models::parse_model(name).and_then(|m| folder(&KeyPath::of(key), &m));
+        if let Some(found) = found {
+            spec.models.entry(name.clone()).or_insert(found);
+        }
+    }
+}
+
+fn resolve(base: &Path, path: &Path) -> PathBuf {
+    let from_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    let path = from_home.map_or_else(|| base.join(path), |(rest, home)| home.join(rest));
+    // Only the folder is made canonical: a linked file keeps its name, which may tell its format.
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+    match folder.zip(path.file_name()) {
+        Some((folder, name)) => folder.join(name),
+        None => std::path::absolute(&path).unwrap_or(path),
+    }
+}

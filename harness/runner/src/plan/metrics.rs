@@ -1,0 +1,148 @@
+//! Which metrics an arm gets, and why not the others.
+
+use std::collections::BTreeSet;
+
+use ragtrial_core::manifest::{LabelSource, Unavailable};
+use ragtrial_core::spec::Spec;
+use ragtrial_core::{Error, Metric, Result};
+use ragtrial_data::Profile;
+
+/// The cut-offs that are scored by default, beside the depth of the retrieval itself.
+const USUAL_CUTOFFS: [usize; 2] = [5, 10];
+
+/// What an arm has to work with.
+pub struct Data<'a> {
+    pub spec: &'a Spec,
+    pub profile: &'a Profile,
+    pub labels: Option<LabelSource>,
+    pub citing: bool,
+    pub judged: bool,
+}
+
+impl Data<'_> {
+    /// A metric that the spec names is kept even if the data does not allow it: it is then
+    /// counted as not applicable, with the reason.
+    pub fn choose(&self, dataset: &str) -> Result<(Vec<Metric>, Vec<Unavailable>)> {
+        let mut metrics = match &self.spec.metrics {
+            Some(names) => named(names)?,
+            None => self.usual(),
+        };
+        let mut unavailable: Vec<Unavailable> = Vec::new();
+        for (metric, reason) in metrics.iter().filter_map(|m| Some((m, self.obstacle(*m)?))) {
+            match unavailable.iter_mut().find(|entry| entry.reason == reason) {
+                Some(entry) => entry.metrics.push(metric.to_string()),
+                None => unavailable.push(Unavailable {
+                    metrics: vec![metric.to_string()],
+                    reason: reason.into(),
+                }),
+            }
+        }
+        if metrics
+            .iter()
+            .all(|metric| self.obstacle(*metric).is_some())
+        {
+            let reasons: Vec<&str> = unavailable
+                .iter()
+                .map(|entry| entry.reason.as_str())
+                .collect();
+            let message = format!("nothing can be scored on {dataset}: {}", reasons.join("; "));
+            return Err(Error::input(message).with_help(
+                "add the missing columns, or a `retriever` or `generator` to the spec",
+            ));
+        }
+        if self.spec.metrics.is_none() {
+            metrics.retain(|metric| self.obstacle(*metric).is_none());
+        }
+        Ok((metrics.into_iter().collect(), unavailable))
+    }
+
+    pub fn notes(&self, metrics: &[Metric]) -> Vec<String> {
+        let Some(retriever) = &self.spec.retriever else {
+            return Vec::new();
+        };
+        let mut notes = Vec::new();
+        let too_deep = metrics
+            .iter()
+            .filter(|m| m.cutoff().is_some_and(|k| k > retriever.top_k));
+        notes.extend(too_deep.map(|metric| {
+            format!(
+                "{metric} counts only the {} passages that were retrieved.",
+                retriever.top_k
+            )
+        }));
+        if self.spec.generator.is_none() && self.profile.with_answer > 0 {
+            notes.push(
+                "The dataset's answers, and their citations, are judged against the retrieved \
+                 passages, which may not be those that they were written from."
+                    .to_owned(),
+            );
+        }
+        notes
+    }
+
+    fn usual(&self) -> BTreeSet<Metric> {
+        let depth = self
+            .spec
+            .retriever
+            .as_ref()
+            .map_or(self.profile.max_contexts, |r| r.top_k);
+        let depth = if depth == 0 { USUAL_CUTOFFS[0] } else { depth };
+        let cutoffs = USUAL_CUTOFFS
+            .into_iter()
+            .filter(|&k| k < depth)
+            .chain([depth]);
+        let ranked = [Metric::RecallAt, Metric::PrecisionAt, Metric::NdcgAt];
+        Metric::plain()
+            .chain(cutoffs.flat_map(|k| ranked.map(|metric| metric(k))))
+            .collect()
+    }
+
+    fn obstacle(&self, metric: Metric) -> Option<&'static str> {
+        use Metric::*;
+        let profile = self.profile;
+        let no_passages = self.spec.retriever.is_none() && profile.with_contexts == 0;
+        let no_answers = self.spec.generator.is_none() && profile.with_answer == 0;
+        let no_answerability = profile.answerable + profile.unanswerable == 0;
+        Some(match metric {
+            _ if (metric.is_retrieval() || metric.needs_judge()) && no_passages => {
+                "there are no contexts and no retriever"
+            }
+            _ if metric.is_retrieval() && profile.with_relevance == 0 => {
+                "no example has relevant ids"
+            }
+            _ if metric.is_retrieval() => return None,
+            _ if no_answers => "there are no answers and no generator",
+            _ if metric.needs_judge() && !self.judged => "there is no judge",
+            _ if metric.is_citation() && !self.citing => "no answer cites",
+            ExactMatch | F1 if profile.with_references == 0 => "no example has a reference answer",
+            Auroc if self.labels.is_none() => "there are no labels and no reference answers",
+            RefusalPrecision | RefusalRecall | RefusalF1 | OverRefusal if no_answerability => {
+                "no example says whether it is answerable"
+            }
+            RefusalPrecision | RefusalRecall | RefusalF1 if profile.unanswerable == 0 => {
+                "no question is unanswerable"
+            }
+            OverRefusal if profile.answerable == 0 => "no question is answerable",
+            _ => return None,
+        })
+    }
+}
+
+fn named(names: &[String]) -> Result<BTreeSet<Metric>> {
+    let mut metrics = BTreeSet::new();
+    for name in names {
+        metrics.extend(Metric::family(name)?);
+    }
+    // Refusing everything must not look faithful, and AUROC is computed from the stored risks.
+    let companions = [
+        (Metric::Faithfulness, Metric::AnswerRate),
+        (Metric::HallucinationRate, Metric::AnswerRate),
+        (Metric::Auroc, Metric::Risk),
+    ];
+    for (metric, companion) in companions {
+        if metrics.contains(&metric) {
+            metrics.insert(companion);
+        }
+    }
+    Ok(metrics)
+}

@@ -1,0 +1,181 @@
+//! What each arm will do, decided from its spec and its data before any model is loaded.
+
+mod metrics;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ragtrial_core::manifest::{ArmFacts, LabelSource, RetrieverFacts};
+use ragtrial_core::spec::{RetrieverSpec, Spec};
+use ragtrial_core::{Error, Result, text};
+use ragtrial_data::{Corpus, Dataset, Profile};
+use ragtrial_metrics::Setting;
+use ragtrial_pipeline::Retriever;
+
+use crate::experiment::{Arm, Experiment, JudgeName, generator_model, judge_name};
+
+pub struct Plan {
+    pub spec: Spec,
+    pub dataset: Arc<Dataset>,
+    pub corpus: Option<Arc<Corpus>>,
+    /// The judges that will be asked, by the names in the spec.
+    pub judges: Vec<(String, JudgeName)>,
+    pub setting: Setting,
+    /// All but the facts of the generator and the judges, which need their models.
+    pub facts: ArmFacts,
+}
+
+/// Arms that name the same data share one reading of it.
+pub fn plan(experiment: &Experiment) -> Result<Vec<Plan>> {
+    let mut plans: Vec<Plan> = Vec::new();
+    for arm in &experiment.arms {
+        let spec = &arm.spec;
+        let same = plans
+            .iter()
+            .find(|p| (&p.spec.dataset, p.spec.seed) == (&spec.dataset, spec.seed));
+        let dataset = match same {
+            Some(plan) => plan.dataset.clone(),
+            None => Arc::new(Dataset::open(&spec.dataset, spec.seed)?),
+        };
+        let path = corpus_path(spec, &dataset);
+        let corpus = match plans
+            .iter()
+            .find(|p| corpus_path(&p.spec, &p.dataset) == path)
+        {
+            Some(plan) => plan.corpus.clone(),
+            None => path
+                .map(|path| ragtrial_data::read_corpus(&path))
+                .transpose()?
+                .map(Arc::new),
+        };
+        plans.push(Plan::new(arm, dataset, corpus)?);
+    }
+    Ok(plans)
+}
+
+fn corpus_path(spec: &Spec, dataset: &Dataset) -> Option<PathBuf> {
+    let retriever = spec.retriever.as_ref()?;
+    retriever
+        .corpus
+        .clone()
+        .or(dataset.corpus_path().map(PathBuf::from))
+}
+
+impl Plan {
+    fn new(arm: &Arm, dataset: Arc<Dataset>, corpus: Option<Arc<Corpus>>) -> Result<Self> {
+        let (spec, profile) = (&arm.spec, dataset.profile());
+        check_sources(spec, &dataset, corpus.is_some())?;
+        let mut notes = dataset.notes().to_vec();
+        let mut judges = Vec::new();
+        for name in &spec.judges {
+            match judge_name(spec, name)? {
+                JudgeName::Own if generator_model(spec)?.is_none() => notes
+                    .push("This arm's generator has no model, so `self` did not judge it.".into()),
+                judge => judges.push((name.clone(), judge)),
+            }
+        }
+        let labels = label_source(spec, profile);
+        let citing = spec.generator.is_some() || profile.cites;
+        let data = metrics::Data {
+            spec,
+            profile,
+            labels,
+            citing,
+            judged: !judges.is_empty(),
+        };
+        let (metrics, unavailable) = data.choose(&dataset.facts().name)?;
+        if !metrics.iter().any(|metric| metric.needs_judge()) {
+            judges.clear();
+        }
+        notes.extend(data.notes(&metrics));
+
+        let setting = Setting {
+            answer_scoring: dataset.facts().answer_scoring,
+            citing,
+        };
+        let facts = ArmFacts {
+            name: arm.name.clone(),
+            runs: spec.runs,
+            seed: spec.seed,
+            dataset: dataset.facts().clone(),
+            retriever: spec
+                .retriever
+                .as_ref()
+                .map(|r| retriever_facts(r, corpus.as_deref())),
+            metrics,
+            unavailable,
+            labels,
+            notes,
+            ..ArmFacts::default()
+        };
+        Ok(Self {
+            spec: spec.clone(),
+            dataset,
+            corpus,
+            judges,
+            setting,
+            facts,
+        })
+    }
+
+    pub fn trials(&self) -> u64 {
+        self.dataset.profile().examples * u64::from(self.spec.runs)
+    }
+
+    /// Whether a judge will meet text in Latin script, and text in another.
+    pub fn scripts(&self) -> (bool, bool) {
+        let Profile {
+            examples,
+            multilingual,
+            ..
+        } = *self.dataset.profile();
+        let foreign_corpus = self.corpus.as_ref().is_some_and(|corpus| {
+            let foreign = corpus
+                .passages
+                .iter()
+                .filter(|p| text::needs_multilingual(&p.text));
+            foreign.count() * 2 > corpus.passages.len()
+        });
+        (multilingual < examples, multilingual > 0 || foreign_corpus)
+    }
+}
+
+fn check_sources(spec: &Spec, dataset: &Dataset, has_corpus: bool) -> Result<()> {
+    let name = &dataset.facts().name;
+    if has_corpus || dataset.profile().with_contexts > 0 {
+        return Ok(());
+    }
+    if spec.retriever.is_some() {
+        return Err(
+            Error::input(format!("{name} has no corpus and no contexts to search"))
+                .with_help("name a file of passages in `retriever.corpus`"),
+        );
+    }
+    if spec.generator.is_some() {
+        return Err(Error::input(format!(
+            "{name} has no contexts for the generator to answer from"
+        ))
+        .with_help("add a retriever, such as `retriever: {kind: bm25, corpus: corpus.jsonl}`"));
+    }
+    Ok(())
+}
+
+/// The dataset's labels describe its own answers only. The two kinds are never mixed.
+fn label_source(spec: &Spec, profile: &Profile) -> Option<LabelSource> {
+    if spec.generator.is_none() && profile.labelled > 0 {
+        return Some(LabelSource::Dataset);
+    }
+    let has_answers = spec.generator.is_some() || profile.with_answer > 0;
+    (has_answers && profile.with_references > 0).then_some(LabelSource::Gold)
+}
+
+fn retriever_facts(spec: &RetrieverSpec, corpus: Option<&Corpus>) -> RetrieverFacts {
+    let source =
+        corpus.map(|corpus| format!("{}, {} passages", corpus.name, corpus.passages.len()));
+    RetrieverFacts {
+        method: Retriever::new(spec, None).method(),
+        source: source.unwrap_or_else(|| "each example's own contexts".to_owned()),
+        source_sha256: corpus.map(|corpus| corpus.sha256.clone()),
+        top_k: Some(spec.top_k),
+    }
+}

@@ -1,0 +1,261 @@
+//! Scores a trial and lays it out as rows of the run folder's tables.
+
+use ragtrial_core::hash::Hasher;
+use ragtrial_core::manifest::LabelSource;
+use ragtrial_core::{Citation, Example, Hit, Judgement, Metric, Result, Status, Trial};
+use ragtrial_data::folder::{
+    CallRow, ClaimRow, RetrievedRow, RunFolder, ScoreRow, TableWriter, TrialRow,
+};
+
+use crate::plan::Plan;
+
+/// Everything that is stored of one trial.
+pub struct Rows {
+    trial: TrialRow,
+    retrieved: Vec<RetrievedRow>,
+    claims: Vec<ClaimRow>,
+    scores: Vec<ScoreRow>,
+    calls: Vec<CallRow>,
+}
+
+impl Rows {
+    pub fn of(trial: &Trial, plan: &Plan) -> Self {
+        let layout = Layout { trial, plan };
+        Self {
+            trial: layout.trial(),
+            retrieved: layout.retrieved(),
+            claims: trial
+                .judgements
+                .iter()
+                .flat_map(|judged| layout.claims(judged))
+                .collect(),
+            scores: plan
+                .facts
+                .metrics
+                .iter()
+                .flat_map(|metric| layout.scores(*metric))
+                .collect(),
+            calls: layout.calls(),
+        }
+    }
+
+    pub fn failed(&self) -> bool {
+        self.trial.status == Status::Failed
+    }
+}
+
+struct Layout<'a> {
+    trial: &'a Trial,
+    plan: &'a Plan,
+}
+
+/// A row that begins with the columns that identify the trial.
+macro_rules! row {
+    ($layout:ident, $row:ident { $($fields:tt)* }) => {
+        $row {
+            arm: $layout.plan.facts.name.clone(),
+            run: $layout.trial.run,
+            example_id: $layout.trial.example.id.clone(),
+            $($fields)*
+        }
+    };
+}
+
+impl Layout<'_> {
+    fn hits(&self) -> &[Hit] {
+        self.trial.hits.done().map_or(&[], Vec::as_slice)
+    }
+
+    fn trial(&self) -> TrialRow {
+        let (example, answer) = (&self.trial.example, self.trial.answer.done());
+        let failure = self.trial.failure();
+        row!(
+            self,
+            TrialRow {
+                question: example.question.clone(),
+                answer: answer.map(|answer| answer.text.clone()),
+                refused: answer.map(|answer| answer.refused),
+                status: if failure.is_some() {
+                    Status::Failed
+                } else {
+                    Status::Ok
+                },
+                reason: failure.map(str::to_owned),
+                references: example.references.clone(),
+                answerable: example.answerable,
+                label: self.plan.facts.labels.and_then(|source| match source {
+                    LabelSource::Dataset => example.hallucinated,
+                    LabelSource::Gold => {
+                        ragtrial_metrics::wrong_against_gold(self.trial, &self.plan.setting)
+                    }
+                }),
+                n_relevant: example
+                    .relevance
+                    .as_ref()
+                    .map(|gold| gold.relevant_count() as u32),
+                group: example.group.clone(),
+                weight: example.weight,
+                example_hash: example_hash(example),
+                columns: serde_json::json!(example.columns).to_string(),
+            }
+        )
+    }
+
+    fn retrieved(&self) -> Vec<RetrievedRow> {
+        let gold = self.trial.example.relevance.as_ref();
+        let row = |(rank, hit): (u32, &Hit)| {
+            row!(
+                self,
+                RetrievedRow {
+                    rank,
+                    passage_id: hit.passage.id.clone(),
+                    score: hit.score,
+                    relevant: gold.map(|gold| gold.grade(&hit.passage.id) > 0),
+                    text: hit.passage.titled_text(),
+                }
+            )
+        };
+        (1..).zip(self.hits()).map(row).collect()
+    }
+
+    fn claims(&self, judged: &Judgement) -> Vec<ClaimRow> {
+        let cited = |citation: &Citation| match citation {
+            Citation::Passage(index) => self.hits()[*index].passage.id.clone(),
+            Citation::Dangling(mark) => mark.clone(),
+        };
+        let unjudged = judged.verdicts.failure().or(self.trial.hits.failure());
+        let rows = self.trial.claims.iter().enumerate().map(|(index, claim)| {
+            let verdict = judged
+                .verdicts
+                .done()
+                .and_then(|verdicts| verdicts.get(index));
+            row!(
+                self,
+                ClaimRow {
+                    judge: judged.judge.clone(),
+                    claim_index: index as u32,
+                    claim: claim.text.clone(),
+                    start: claim.span.start as u32,
+                    end: claim.span.end as u32,
+                    verdict: verdict.map(|verdict| verdict.kind.as_str().to_owned()),
+                    support: verdict.map(|verdict| verdict.support),
+                    evidence_ids: verdict.map(|v| v.evidence_ids.clone()).unwrap_or_default(),
+                    reason: match verdict {
+                        Some(verdict) => verdict.reason.clone(),
+                        None => Some(unjudged.unwrap_or("no contexts").to_owned()),
+                    },
+                    cited_ids: claim.citations.iter().map(cited).collect(),
+                    statement: (claim.statement != claim.text).then(|| claim.statement.clone()),
+                }
+            )
+        });
+        rows.collect()
+    }
+
+    fn scores(&self, metric: Metric) -> Vec<ScoreRow> {
+        let row = |judged: Option<&Judgement>| {
+            let score = ragtrial_metrics::score(metric, self.trial, judged, &self.plan.setting)?;
+            Some(row!(
+                self,
+                ScoreRow {
+                    judge: judged.map(|judged| judged.judge.clone()),
+                    metric: metric.to_string(),
+                    value: score.value(),
+                    status: score.status(),
+                    reason: score.reason().map(str::to_owned),
+                }
+            ))
+        };
+        match metric.needs_judge() {
+            true => self
+                .trial
+                .judgements
+                .iter()
+                .filter_map(|judged| row(Some(judged)))
+                .collect(),
+            false => row(None).into_iter().collect(),
+        }
+    }
+
+    /// Sorted, because a trial's calls may finish in any order.
+    fn calls(&self) -> Vec<CallRow> {
+        let rows = self.trial.calls.iter().map(|call| {
+            row!(
+                self,
+                CallRow {
+                    stage: call.stage.as_str().to_owned(),
+                    judge: call.judge.clone(),
+                    model: call.model.clone(),
+                    key: call.key.clone(),
+                    input_tokens: call.input_tokens,
+                    output_tokens: call.output_tokens,
+                    cost_usd: call.cost_usd,
+                    latency_ms: call.latency_ms,
+                }
+            )
+        });
+        let mut rows: Vec<CallRow> = rows.collect();
+        rows.sort_by(|a, b| (&a.judge, &a.key).cmp(&(&b.judge, &b.key)));
+        rows.dedup();
+        rows
+    }
+}
+
+/// Contexts and answers are left out: they belong to the system under test, and may differ
+/// between two files that ask the same questions.
+fn example_hash(example: &Example) -> String {
+    let mut hasher = Hasher::default();
+    let gold = (
+        &example.question,
+        &example.references,
+        &example.relevance,
+        example.answerable,
+    );
+    hasher.update(serde_json::json!(gold).to_string());
+    format!("{:016x}", hasher.number())
+}
+
+/// The open tables of a run folder.
+pub struct Tables {
+    trials: TableWriter<TrialRow>,
+    retrieved: TableWriter<RetrievedRow>,
+    claims: TableWriter<ClaimRow>,
+    scores: TableWriter<ScoreRow>,
+    calls: TableWriter<CallRow>,
+}
+
+impl Tables {
+    pub fn create(folder: &RunFolder) -> Result<Self> {
+        Ok(Self {
+            trials: folder.writer()?,
+            retrieved: folder.writer()?,
+            claims: folder.writer()?,
+            scores: folder.writer()?,
+            calls: folder.writer()?,
+        })
+    }
+
+    pub fn push(&mut self, rows: Rows) -> Result<()> {
+        self.trials.push(rows.trial)?;
+        rows.retrieved
+            .into_iter()
+            .try_for_each(|row| self.retrieved.push(row))?;
+        rows.claims
+            .into_iter()
+            .try_for_each(|row| self.claims.push(row))?;
+        rows.scores
+            .into_iter()
+            .try_for_each(|row| self.scores.push(row))?;
+        rows.calls
+            .into_iter()
+            .try_for_each(|row| self.calls.push(row))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.trials.finish()?;
+        self.retrieved.finish()?;
+        self.claims.finish()?;
+        self.scores.finish()?;
+        self.calls.finish()
+    }
+}

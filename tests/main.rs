@@ -1,0 +1,8 @@
+//! End-to-end tests of the `ragtrial` command, in one binary.
+
+mod configs;
+mod endpoints;
+mod fixture;
+mod llama_server;
+mod local_models;
+mod run;
