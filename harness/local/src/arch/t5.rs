@@ -11,7 +11,7 @@ use crate::kernel::vector::{self, Activation};
 use crate::layer::{Embedding, FeedForward, Linear, Mask, Memory, Norm, Weights, no_bias};
 
 /// Positions are relative, so there is no hard limit; Flan was tuned on inputs of this length.
-const WINDOW: usize = 2048;
+const WINDOW: usize = 4096;
 
 #[derive(Deserialize)]
 pub struct Config {

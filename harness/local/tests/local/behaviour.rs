@@ -54,7 +54,7 @@ async fn input_past_the_window_is_too_long_and_is_not_cut() {
     let words = |count| "word ".repeat(count);
     for (name, request, window) in [
         (NLI, classify(&words(509), "word"), "512"),
-        (T5, Request::Chat(chat(&words(2048), 1)), "2048"),
+        (T5, Request::Chat(chat(&words(4096), 1)), "4096"),
         (LLAMA, choice(&words(8192), ["yes", "no"]), "8192"),
     ] {
         let Some(model) = model(name).await else {
