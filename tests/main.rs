@@ -5,4 +5,6 @@ mod endpoints;
 mod fixture;
 mod llama_server;
 mod local_models;
+mod published;
 mod run;
+mod score;

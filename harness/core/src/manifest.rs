@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::spec::SystemRole;
 use crate::{AnswerScoring, Metric};
 
 /// The version of the run folder's layout and tables.
@@ -28,6 +29,9 @@ pub struct ArmFacts {
     pub retriever: Option<RetrieverFacts>,
     /// `None` when the dataset's answers were scored, or only retrieval.
     pub generator: Option<GeneratorFacts>,
+    /// The user's own system. What it stands in for is `None` above.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub system: Option<SystemFacts>,
     pub judges: Vec<JudgeFacts>,
     pub metrics: Vec<Metric>,
     /// The metrics that the data does not allow, and why.
@@ -50,6 +54,15 @@ pub struct DatasetFacts {
     /// The SHA-256 of each file that was read, by name.
     pub files: IndexMap<String, String>,
     pub answer_scoring: AnswerScoring,
+    /// Which column was taken for which role, where the format leaves a choice.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub columns: IndexMap<String, String>,
+    /// How many rows could not be read and were left out.
+    #[serde(default)]
+    pub skipped_rows: u64,
+    /// The SHA-256 of each download that the data came from, by address.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub downloads: IndexMap<String, String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,6 +85,16 @@ pub struct GeneratorFacts {
     pub prompt: Option<PromptFacts>,
     /// The model was not asked to cite; ragtrial attached citations by word overlap.
     pub citations_attached: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SystemFacts {
+    /// The method and URL, with variables by name, or the command.
+    pub address: String,
+    pub version: Option<String>,
+    pub role: SystemRole,
+    /// The most passages in one reply, where it retrieves.
+    pub most_passages: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

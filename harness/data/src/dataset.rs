@@ -50,6 +50,7 @@ impl Dataset {
             examples_available: selection.available,
             files: files.collect::<Result<_>>()?,
             answer_scoring: reader.answer_scoring,
+            ..DatasetFacts::default()
         };
         Ok(Self {
             path: spec.path.clone(),

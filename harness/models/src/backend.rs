@@ -6,6 +6,7 @@ use futures::future::BoxFuture;
 use ragtrial_core::manifest::ModelFacts;
 use ragtrial_core::{Error, Result};
 use serde::{Deserialize, Serialize};
+use tokio::sync::Semaphore;
 
 use crate::{Request, Response};
 
@@ -14,6 +15,16 @@ pub trait Backend: Send + Sync {
     fn info(&self) -> &ModelInfo;
 
     fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, CallError>>;
+
+    /// Bounds the calls under way. The wait for a turn is neither latency nor part of a timeout.
+    fn turns(&self) -> Option<&Semaphore> {
+        None
+    }
+
+    /// Ends any processes that it started.
+    fn rest(&self) -> BoxFuture<'_, ()> {
+        Box::pin(async {})
+    }
 }
 
 /// Opens in-process models. The facade hands one in, so that only it depends on candle.

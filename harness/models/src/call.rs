@@ -57,7 +57,7 @@ impl<'a> Call<'a> {
     /// Keeps a reply that does not answer the request out of the log, where it would stay.
     pub fn check(&self, reply: &Reply) -> Result<(), CallError> {
         let (fits, finite) = match (&self.request, reply) {
-            (_, Reply::TooLong(_)) => (true, true),
+            (_, Reply::TooLong(_)) | (Request::System(_), Reply::System(_)) => (true, true),
             (Request::Chat(_), Reply::Completion(completion)) => {
                 let finite = completion.tokens.iter().all(|token| {
                     token.logprob.is_finite() && token.top.iter().all(|(_, p)| p.is_finite())

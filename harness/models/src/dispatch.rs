@@ -80,10 +80,10 @@ impl Dispatcher {
     }
 
     async fn make(&self, backend: &dyn Backend, call: &Call<'_>) -> Result<Answered, CallError> {
-        // Taken before the clock starts, so that latency leaves out the wait for a core.
-        let _core = match backend.info().local {
-            true => self.cores.acquire().await.ok(),
-            false => None,
+        // Taken before the clock starts, so that latency leaves out the wait for a turn.
+        let _turn = match backend.turns().or(backend.info().local.then_some(&self.cores)) {
+            Some(turns) => turns.acquire().await.ok(),
+            None => None,
         };
         self.halt.check()?;
         let clock = Instant::now();
@@ -97,7 +97,7 @@ impl Dispatcher {
             self.log.add(call, &answered)?;
             Ok(answered)
         });
-        // Raised while the core is held, or the next in line could start first.
+        // Raised while the turn is held, or the next in line could start first.
         if let Err(CallError::Stop(cause)) = &made {
             self.halt.raise(cause);
         }

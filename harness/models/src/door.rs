@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use ragtrial_core::spec::ModelSpec;
+use ragtrial_core::spec::{ModelSpec, SystemRole, SystemSpec};
 use ragtrial_core::{Error, Result};
 use tokio::sync::OnceCell;
 
 use crate::dispatch::Dispatcher;
 use crate::log::CallLog;
-use crate::{Backend, LocalModels, Model, Tally, check_model, lock, remote};
+use crate::{Backend, LocalModels, Model, Tally, check_model, lock, remote, system};
 
 #[derive(Default)]
 pub struct DoorOptions {
@@ -42,6 +42,11 @@ impl Door {
         let slot = Arc::clone(lock(&self.opened).entry(format!("{spec:?}")).or_default());
         let open = || async { self.backend(spec).await.map(|backend| self.attach(backend)) };
         slot.get_or_try_init(open).await.cloned()
+    }
+
+    /// The user's own system, which is neither contacted nor started before its first call.
+    pub fn system(&self, spec: &SystemSpec, role: SystemRole) -> Result<Model> {
+        Ok(self.attach(system::open(spec, role, self.dispatcher.halt.clone())?))
     }
 
     /// Puts any backend behind the door.

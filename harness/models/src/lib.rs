@@ -20,6 +20,7 @@ mod providers;
 mod reading;
 mod remote;
 mod request;
+mod system;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -33,9 +34,10 @@ pub use prompt::Prompt;
 pub use providers::{check_model, parse_model, provider_names};
 pub use reading::json_in;
 pub use request::{
-    Chat, Choice, Completion, Finish, JsonFormat, Message, Pair, PairScores, Reply, Request,
+    Chat, Choice, Completion, Finish, JsonFormat, Message, Pair, PairScores, Query, Reply, Request,
     Response, Role, TokenLogprob, Usage,
 };
+pub use system::check_system;
 
 /// Nothing behind this crate's locks is left half-changed by a panic, so poisoning is ignored.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -8,7 +8,7 @@ use crate::call::{Call, mismatch};
 use crate::dispatch::{Dispatcher, Origin};
 use crate::{
     Backend, CallError, Caller, Chat, Choice, Completion, Finish, ModelInfo, Pair, PairScores,
-    Reply, Request, excerpt,
+    Query, Reply, Request, excerpt,
 };
 
 const FRESH_ATTEMPTS: u32 = 3;
@@ -106,6 +106,24 @@ impl Model {
             (Reply::Pairs(scores), _) => Ok(scores),
             _ => Err(mismatch(&self.info().facts)),
         }
+    }
+
+    /// A system's reply, and whether an earlier invocation logged it.
+    pub async fn query(
+        &self,
+        query: Query,
+        attempt: u32,
+        caller: &Caller,
+    ) -> Result<(serde_json::Value, bool), CallError> {
+        match self.ask(Request::System(query), attempt, caller).await? {
+            (Reply::System(reply), origin) => Ok((reply, origin == Origin::EarlierInvocation)),
+            _ => Err(mismatch(&self.info().facts)),
+        }
+    }
+
+    /// Ends any processes that it started. A later call starts them again.
+    pub async fn rest(&self) {
+        self.backend.rest().await;
     }
 
     async fn complete(

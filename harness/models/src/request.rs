@@ -3,6 +3,7 @@
 //! The JSON of a request is part of its key in the call log, and that of a reply is stored there.
 //! So a new field must be left out when it has its default, or logged calls would be repeated.
 
+use ragtrial_core::Passage;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +15,8 @@ pub enum Request {
     Choice(Choice),
     /// Answered by [`Reply::Pairs`], one for each pair.
     Classify(Vec<Pair>),
+    /// Answered by [`Reply::System`].
+    System(Query),
 }
 
 impl Request {
@@ -22,8 +25,22 @@ impl Request {
         match self {
             Self::Chat(chat) => chat.temperature == 0.0,
             Self::Choice(_) | Self::Classify(_) => true,
+            Self::System(_) => false,
         }
     }
+}
+
+/// All that a user's system is told, so nothing of the gold answers or labels. As JSON it is also
+/// the line that a command reads.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Query {
+    pub id: String,
+    pub question: String,
+    pub run: u32,
+    pub seed: u64,
+    /// Only for a system that does not retrieve.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contexts: Option<Vec<Passage>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -96,6 +113,8 @@ pub enum Reply {
     /// One for each option, summing to 1.
     Probabilities(Vec<f64>),
     Pairs(Vec<PairScores>),
+    /// A system's whole reply, so that it can be read again by other paths.
+    System(serde_json::Value),
     /// The input does not fit the model's window. Nothing is ever cut to make it fit: this is an
     /// answer, and is logged, so that a replay splits the input in the same way.
     TooLong(String),

@@ -2,6 +2,8 @@
 
 mod generate;
 mod retrieve;
+mod system;
 
 pub use generate::Generator;
 pub use retrieve::Retriever;
+pub use system::{Found, Said, System};

@@ -1,4 +1,4 @@
-//! Runs a spec.
+//! Runs a spec, or scores a file without one.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,25 +6,38 @@ use std::sync::Arc;
 use ragtrial_local::Candle;
 use ragtrial_models::DoorOptions;
 use ragtrial_runner::{Experiment, Options};
+use serde_json::json;
 
 use crate::{Error, Outcome};
 
-/// An experiment to run: `ragtrial run`.
+/// An experiment to run: `ragtrial run` and `ragtrial score`.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Run {
-    spec: PathBuf,
+    start: Start,
     settings: Vec<String>,
     out: Option<PathBuf>,
 }
 
+#[derive(Clone, Debug)]
+enum Start {
+    Spec(PathBuf),
+    Data(PathBuf),
+}
+
 impl Run {
+    /// The experiment that a spec file describes.
     pub fn new(spec: impl Into<PathBuf>) -> Self {
-        Self {
-            spec: spec.into(),
-            settings: Vec::new(),
-            out: None,
-        }
+        Self::starting(Start::Spec(spec.into()))
+    }
+
+    /// Scores a dataset's own answers and contexts, as a spec that names only the dataset would.
+    pub fn score(data: impl Into<PathBuf>) -> Self {
+        Self::starting(Start::Data(data.into()))
+    }
+
+    fn starting(start: Start) -> Self {
+        Self { start, settings: Vec::new(), out: None }
     }
 
     /// Overrides a key of the spec with `KEY=VALUE`: a dotted key and a YAML value.
@@ -42,13 +55,37 @@ impl Run {
     /// Blocks until the run folder and its report are written, so async code must call it on a
     /// blocking thread. A run that stops early still has an outcome: see [`Outcome::trouble`].
     pub fn execute(self) -> Result<Outcome, Error> {
-        let experiment = Experiment::load(&self.spec, &self.settings)?;
+        let experiment = self.experiment()?;
         let out = self.out.unwrap_or_else(|| default_folder(&experiment.name));
-        let door = DoorOptions {
-            local: Some(Arc::new(Candle::new())),
-        };
+        let door = DoorOptions { local: Some(Arc::new(Candle::new())) };
         Outcome::of_run(ragtrial_runner::run(&experiment, Options { out, door })?)
     }
+
+    /// For `ragtrial init`.
+    #[doc(hidden)]
+    pub fn starter_spec(&self, folder: &Path) -> Result<String, Error> {
+        ragtrial_runner::starter_spec(&self.experiment()?, folder)
+    }
+
+    fn experiment(&self) -> Result<Experiment, Error> {
+        match &self.start {
+            Start::Spec(path) => Experiment::load(path, &self.settings),
+            Start::Data(path) => {
+                let text = path.to_str().ok_or_else(|| {
+                    Error::cannot_read(path, "its name is not valid Unicode").with_help("rename it")
+                })?;
+                let document = json!({"dataset": {"path": text}});
+                Experiment::from_flags(&data_name(path), document, &self.settings)
+            }
+        }
+    }
+}
+
+/// The file's name without its extension, nor `.gz` after that.
+fn data_name(path: &Path) -> String {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = Path::new(name.strip_suffix(".gz").unwrap_or(&name));
+    name.file_stem().unwrap_or("data".as_ref()).to_string_lossy().into_owned()
 }
 
 /// Whatever the name holds, the folder lies directly in `reports`.
@@ -64,14 +101,8 @@ mod tests {
 
     #[test]
     fn a_name_cannot_lead_out_of_the_reports_folder() {
-        assert_eq!(
-            default_folder("../../etc/x y"),
-            Path::new("reports/etc-x-y")
-        );
+        assert_eq!(default_folder("../../etc/x y"), Path::new("reports/etc-x-y"));
         assert_eq!(default_folder(".."), Path::new("reports/experiment"));
-        assert_eq!(
-            default_folder("客服问答 v1.2"),
-            Path::new("reports/客服问答-v1.2")
-        );
+        assert_eq!(default_folder("客服问答 v1.2"), Path::new("reports/客服问答-v1.2"));
     }
 }

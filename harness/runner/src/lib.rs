@@ -5,7 +5,9 @@ mod experiment;
 mod plan;
 mod rows;
 mod stages;
+mod starter;
 mod trial;
 
 pub use execute::{Ending, Options, run};
-pub use experiment::{Arm, Experiment};
+pub use experiment::{Arm, Experiment, editor_schema};
+pub use starter::starter_spec;

@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DatasetSpec {
-    /// A file or a folder, relative to the spec.
+    /// A file or a folder relative to the spec, a name from `ragtrial datasets list`, or an
+    /// `hf://` address.
     pub path: PathBuf,
     /// Detected when left out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -18,6 +19,18 @@ pub struct DatasetSpec {
     /// The split to read, where the data has several; otherwise a label for the report.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub split: Option<String>,
+    /// Which column has which role, such as `answer: model_output`, where its name does not tell.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub columns: IndexMap<String, String>,
+    /// A second file with the answers, joined by id.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answers: Option<PathBuf>,
+    /// The relevance judgements, when `path` is a TREC run file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub qrels: Option<PathBuf>,
+    /// Counts and lists the rows that cannot be read, instead of stopping at the first.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub skip_bad_rows: bool,
     /// Keeps the examples whose column has the value, or one of the values.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub filter: IndexMap<String, Vec<String>>,
@@ -25,6 +38,9 @@ pub struct DatasetSpec {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1))]
     pub sample: Option<usize>,
+    /// A column whose values keep their shares in the sample.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stratify: Option<String>,
     /// Keeps the first examples only.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1))]

@@ -5,6 +5,7 @@
 mod dataset;
 mod model;
 mod stages;
+mod system;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use dataset::*;
 pub use model::*;
 pub use stages::*;
+pub use system::*;
 
 /// A ragtrial experiment. A list on a key that takes one value makes arms.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -31,6 +33,9 @@ pub struct Spec {
     /// Left out, the dataset's answers are scored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub generator: Option<GeneratorSpec>,
+    /// Your own system, in place of the retriever, the generator or both.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub system: Option<SystemSpec>,
     /// `self`, `nli`, `lexical` or any model.
     #[serde(default = "default_judges")]
     pub judges: Vec<String>,

@@ -1,1 +1,28 @@
 //! Sentences, tokens, citations, numbers and refusals, in English and Chinese.
+//!
+//! Ranges are in bytes, except for a claim's span.
+
+mod assertions;
+mod citations;
+mod claims;
+mod clauses;
+mod markdown;
+mod names;
+mod negation;
+mod quantities;
+mod refusal;
+mod script;
+mod sentences;
+mod statement;
+mod stop_words;
+mod terms;
+
+pub use citations::{Mark, citation_marks, strip_citations};
+pub use claims::claims;
+pub use names::names;
+pub use negation::is_negated;
+pub use quantities::{Amount, Quantity, quantities};
+pub use refusal::{REFUSAL_EN, REFUSAL_ZH, is_refusal};
+pub use script::{estimate_tokens, has_chinese, needs_multilingual, word_count};
+pub use sentences::sentences;
+pub use terms::{content_terms, terms};

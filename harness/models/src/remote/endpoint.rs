@@ -2,25 +2,24 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use ragtrial_core::{Error, Result};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
-use reqwest::{Client, StatusCode, redirect};
+use reqwest::{Client, StatusCode};
 use serde_json::Value;
 
-use super::fault::{Fault, FaultKind, back_off, retry_after};
+use super::fault::{Fault, FaultKind, LONGEST_WAIT, back_off};
 use super::secrets::Secrets;
 use super::settings::Settings;
+use super::transport;
 use crate::halt::Halt;
-use crate::{CallError, excerpt, http, lock};
+use crate::{CallError, excerpt, lock};
 
 /// A server that was never reached is more likely absent than restarting.
 const RETRIES_BEFORE_FIRST_CONTACT: u32 = 2;
 /// So many like rejections from a model that has never answered are not about their inputs.
 const LIKE_REJECTIONS_TO_STOP: u32 = 3;
-const LONGEST_WAIT: Duration = Duration::from_secs(120);
-const LARGEST_REPLY_BYTES: usize = 256 << 20;
 
 /// One request, as a protocol words it.
 pub(super) trait Exchange: Sync {
@@ -51,20 +50,8 @@ impl Endpoint {
     /// `has_answered` tells whether the model did so in an earlier invocation.
     pub fn new(model: &str, settings: Settings, has_answered: bool, halt: Halt) -> Result<Self> {
         let address = &settings.address;
-        // A redirect could carry the key, and the user's documents, to another host.
-        let mut client = http::client_builder().redirect(redirect::Policy::none());
-        if address.is_this_machine() {
-            client = client.no_proxy();
-            if !address.is_encrypted() {
-                // A bare container has no certificates, and this needs none.
-                client = client.tls_certs_only([]);
-            }
-        }
-        let client = client.build().map_err(|error| {
-            Error::unfinished(format!(
-                "cannot set up a connection to {address}: {}",
-                root_cause(error)
-            ))
+        let client = transport::client_for(address).map_err(|cause| {
+            Error::unfinished(format!("cannot set up a connection to {address}: {cause}"))
         })?;
 
         let mut secrets = address.secrets();
@@ -168,50 +155,11 @@ impl Endpoint {
         headers: &HeaderMap,
         body: &Value,
     ) -> Result<(StatusCode, Option<Duration>, String), Fault> {
-        let timeout = self.settings.timeout;
-        let broken = |error: reqwest::Error| match (error.is_connect(), error.is_timeout()) {
-            (true, _) => {
-                FaultKind::Unreachable.because(format!("cannot connect: {}", root_cause(error)))
-            }
-            (_, true) => FaultKind::Passing.because(format!(
-                "no reply within the `timeout` of {} s",
-                timeout.as_secs_f64()
-            )),
-            _ => FaultKind::Passing.because(format!("the connection broke: {}", root_cause(error))),
-        };
-        // The deadline covers the body too: some servers send blank lines for as long as they stall.
-        let request = self
-            .client
-            .post(self.settings.address.join(path))
-            .timeout(timeout);
-        let mut response = request
-            .headers(headers.clone())
-            .json(body)
-            .send()
-            .await
-            .map_err(broken)?;
+        let request = self.client.post(self.settings.address.join(path));
+        let request = request.headers(headers.clone()).json(body);
+        let (status, wait, text) = transport::send(request, self.settings.timeout).await?;
         self.was_reached.store(true, Relaxed);
-        let status = response.status();
-        if status.is_redirection() {
-            return Err(
-                FaultKind::NotFound.because(format!("HTTP {status}: redirects are not followed"))
-            );
-        }
-        let mut bytes = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(broken)? {
-            bytes.extend_from_slice(&chunk);
-            if bytes.len() > LARGEST_REPLY_BYTES {
-                return Err(FaultKind::Rejected.because("the reply does not end"));
-            }
-        }
-        let text = self
-            .secrets
-            .scrub_reply(String::from_utf8_lossy(&bytes).into_owned());
-        Ok((
-            status,
-            retry_after(response.headers(), SystemTime::now()),
-            text,
-        ))
+        Ok((status, wait, self.secrets.scrub_reply(text)))
     }
 
     fn give_up(&self, fault: &Fault, retries: u32) -> CallError {
@@ -242,14 +190,4 @@ impl Endpoint {
         cause.clone_into(latest);
         *count >= LIKE_REJECTIONS_TO_STOP && !self.has_answered.load(Relaxed)
     }
-}
-
-/// The outer errors only say that a request failed, and quote its URL.
-fn root_cause(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let mut cause: &dyn std::error::Error = &error;
-    while let Some(deeper) = cause.source() {
-        cause = deeper;
-    }
-    cause.to_string()
 }

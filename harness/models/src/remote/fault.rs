@@ -5,14 +5,17 @@ use std::time::{Duration, SystemTime};
 
 use reqwest::header::HeaderMap;
 
-pub(super) struct Fault {
+/// A server that asks for a longer pause stops the run.
+pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(120);
+
+pub(crate) struct Fault {
     pub kind: FaultKind,
     /// The server's own words: neither scrubbed nor shortened yet.
     pub cause: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum FaultKind {
+pub(crate) enum FaultKind {
     /// The same request may succeed later.
     Passing,
     /// No connection could be made.
@@ -70,7 +73,7 @@ pub(super) fn retry_after(headers: &HeaderMap, now: SystemTime) -> Option<Durati
 
 /// The server's wait, or else half a second doubling up to 8 s. Up to a quarter is added at random,
 /// so that calls that failed together do not return together.
-pub(super) fn back_off(retries_so_far: u32, asked: Option<Duration>) -> Duration {
+pub(crate) fn back_off(retries_so_far: u32, asked: Option<Duration>) -> Duration {
     let random = RandomState::new().hash_one(()) as f64 / u64::MAX as f64;
     let wait = asked.unwrap_or(Duration::from_millis(500 << retries_so_far.min(4)));
     wait.mul_f64(1.0 + random / 4.0)

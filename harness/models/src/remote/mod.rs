@@ -3,10 +3,11 @@
 
 mod address;
 mod endpoint;
-mod fault;
+pub(crate) mod fault;
 mod openai;
-mod secrets;
+pub(crate) mod secrets;
 mod settings;
+pub(crate) mod transport;
 
 use std::sync::Arc;
 

@@ -4,7 +4,7 @@ const MASK: &str = "[redacted]";
 /// Shorter keys tend to be placeholders such as `EMPTY`, which an answer may hold by chance.
 const UNMISTAKABLE_LENGTH: usize = 12;
 
-pub(super) struct Secrets(Vec<String>);
+pub(crate) struct Secrets(Vec<String>);
 
 impl Secrets {
     pub fn new(mut secrets: Vec<String>) -> Self {

@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand};
+use clap::{Args, Parser, Subcommand};
+use clap_complete::Shell;
+use ragtrial::Run;
+use serde_json::json;
 
 /// Evaluates RAG systems, with error bars, failure counts and a record that replays.
 #[derive(Parser)]
@@ -21,16 +24,88 @@ pub enum Command {
     /// Run the experiment that a YAML spec describes
     Run {
         spec: PathBuf,
-        /// The run folder; running into it again repeats no answered call [default: reports/NAME]
-        #[arg(long, value_name = "DIR")]
-        out: Option<PathBuf>,
-        /// Override a key of the spec, such as retriever.top_k=3
-        #[arg(long, value_name = "KEY=VALUE")]
-        set: Vec<String>,
+        #[command(flatten)]
+        flags: RunFlags,
+    },
+    /// Score a file of questions, contexts and answers, with no spec
+    Score {
+        /// JSONL, JSON, CSV, TSV, Parquet or XLSX, gzipped or not; - is standard input
+        file: PathBuf,
+        /// lexical, nli or any model, such as openai/gpt-4o-mini; repeat it for several
+        /// [default: lexical]
+        #[arg(long)]
+        judge: Vec<String>,
+        #[command(flatten)]
+        data: DataFlags,
+        #[command(flatten)]
+        flags: RunFlags,
     },
     /// Write a run folder's summary and report again from its tables
     Report {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
+    /// Write a commented spec for a data file
+    Init {
+        file: PathBuf,
+        /// The spec to write; it must not exist yet
+        #[arg(long, value_name = "SPEC", default_value = "ragtrial.yaml")]
+        out: PathBuf,
+        #[command(flatten)]
+        data: DataFlags,
+    },
+    /// Print the JSON Schema of a spec, for editors
+    Schema,
+    /// Print completions for a shell
+    Completions { shell: Shell },
+}
+
+#[derive(Args)]
+pub struct RunFlags {
+    /// The run folder; running into it again repeats no answered call [default: reports/NAME]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Set a key of the spec, such as retriever.top_k=3
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Count and list the rows that cannot be read, instead of stopping
+    #[arg(long)]
+    skip_bad_rows: bool,
+}
+
+impl RunFlags {
+    pub fn apply(self, run: Run) -> Run {
+        let skip = self.skip_bad_rows.then(|| "dataset.skip_bad_rows=true".to_owned());
+        let run = self.set.into_iter().chain(skip).fold(run, Run::set);
+        self.out.into_iter().fold(run, Run::out)
+    }
+}
+
+#[derive(Args)]
+pub struct DataFlags {
+    /// Say which column has a role, such as answer=model_output
+    #[arg(long, value_name = "ROLE=NAME", value_parser = role_and_column)]
+    column: Vec<(String, String)>,
+    /// A second file with the answers, joined by id
+    #[arg(long, value_name = "FILE")]
+    answers: Option<String>,
+    /// The relevance judgements, when FILE is a TREC run
+    #[arg(long, value_name = "FILE")]
+    qrels: Option<String>,
+}
+
+impl DataFlags {
+    pub fn apply(self, run: Run) -> Run {
+        let columns = self.column.into_iter().map(|(role, name)| (format!("columns.{role}"), name));
+        let files = [("answers", self.answers), ("qrels", self.qrels)].into_iter();
+        let files = files.filter_map(|(key, path)| Some((key.to_owned(), path?)));
+        // JSON quotes keep a name such as `a: b` or `007` the text that it is.
+        let setting = |(key, text): (String, String)| format!("dataset.{key}={}", json!(text));
+        columns.chain(files).map(setting).fold(run, Run::set)
+    }
+}
+
+fn role_and_column(written: &str) -> Result<(String, String), &'static str> {
+    let (role, name) = written.split_once('=').ok_or("write ROLE=NAME, such as answer=reply")?;
+    Ok((role.trim().to_owned(), name.to_owned()))
 }

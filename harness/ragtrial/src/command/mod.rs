@@ -1,11 +1,13 @@
 //! Flags become options, then work, then output.
 
 mod arguments;
+mod init;
 mod output;
+mod score;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use ragtrial::{Error, ErrorKind, Outcome, Run};
 
 use arguments::{Arguments, Command};
@@ -16,7 +18,7 @@ const UNFINISHED: u8 = 3;
 pub fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse();
     match execute(command, json) {
-        Ok(status) => status,
+        Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             output::error(&error);
             ExitCode::from(if error.kind() == ErrorKind::Input {
@@ -28,20 +30,24 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn execute(command: Command, json: bool) -> Result<ExitCode, Error> {
+fn execute(command: Command, json: bool) -> Result<(), Error> {
     match command {
-        Command::Run { spec, out, set } => {
-            let run = set.into_iter().fold(Run::new(spec), Run::set);
-            conclude(&out.into_iter().fold(run, Run::out).execute()?, json)
+        Command::Run { spec, flags } => conclude(&flags.apply(Run::new(spec)).execute()?, json),
+        Command::Score { file, judge, data, flags } => {
+            conclude(&score::run(&file, &judge, data, flags)?.execute()?, json)
         }
         Command::Report { folder } => conclude(&ragtrial::report(folder)?, json),
+        Command::Init { file, out, data } => init::execute(&file, &out, data, json),
+        Command::Schema => output::print(format_args!("{:#}", ragtrial_runner::editor_schema())),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "ragtrial", &mut script);
+            output::print(String::from_utf8_lossy(&script))
+        }
     }
 }
 
-fn conclude(outcome: &Outcome, json: bool) -> Result<ExitCode, Error> {
+fn conclude(outcome: &Outcome, json: bool) -> Result<(), Error> {
     output::outcome(outcome, json)?;
-    outcome
-        .trouble()
-        .cloned()
-        .map_or(Ok(ExitCode::SUCCESS), Err)
+    outcome.trouble().cloned().map_or(Ok(()), Err)
 }

@@ -10,6 +10,8 @@ pub fn outcome(outcome: &Outcome, as_json: bool) -> Result<(), Error> {
     if !as_json {
         return print(outcome);
     }
+    // The notes and warnings have no place in the JSON, and must not go unseen.
+    let _ = writeln!(stderr(), "{outcome}");
     let result = json!({"out": outcome.out().to_string_lossy(), "summary": outcome.summary()});
     print(format_args!("{result:#}"))
 }

@@ -1,6 +1,7 @@
 //! Reads a spec file into its arms, finding every mistake before any work starts.
 
 mod arms;
+mod editor;
 mod names;
 mod paths;
 mod shape;
@@ -12,6 +13,7 @@ use ragtrial_core::spec::Spec;
 use ragtrial_core::{Error, Result};
 use serde_json::Value;
 
+pub use editor::editor_schema;
 pub use names::{JudgeName, generator_model, judge_name};
 use source::{KeyPath, Source};
 
@@ -38,15 +40,22 @@ impl Experiment {
         Self::build(source, document, settings, &stem)
     }
 
+    /// An experiment from flags rather than a file. Its paths are relative to the working directory.
+    pub fn from_flags(name: &str, document: Value, settings: &[String]) -> Result<Self> {
+        Self::build(Source::default(), document, settings, name)
+    }
+
     fn build(
         mut source: Source,
         mut document: Value,
         settings: &[String],
         default_name: &str,
     ) -> Result<Self> {
+        source::move_columns(&mut document);
         for setting in settings {
             source.apply(&mut document, setting)?;
         }
+        source::move_columns(&mut document);
         if document["name"].is_array() {
             let error = Error::input("an experiment has one name, not a list");
             return Err(source.locate(error, &KeyPath::of("name")));

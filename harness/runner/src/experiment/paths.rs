@@ -9,6 +9,8 @@ use super::source::{KeyPath, Source};
 pub fn make_absolute(spec: &mut Spec, source: &Source) {
     let absolute = |key: &KeyPath, path: &Path| resolve(source.base(key), path);
     let mut paths = vec![("dataset.path", Some(&mut spec.dataset.path))];
+    paths.push(("dataset.answers", spec.dataset.answers.as_mut()));
+    paths.push(("dataset.qrels", spec.dataset.qrels.as_mut()));
     paths.push((
         "retriever.corpus",
         spec.retriever.as_mut().and_then(|r| r.corpus.as_mut()),

@@ -258,7 +258,7 @@ fn scalar_text(value: &Value) -> Option<String> {
     }
 }
 
-fn takes(schema: &Value, kind: &str) -> bool {
+pub fn takes(schema: &Value, kind: &str) -> bool {
     let kinds = &schema["type"];
     *kinds == kind
         || kinds
@@ -267,7 +267,7 @@ fn takes(schema: &Value, kind: &str) -> bool {
 }
 
 /// Free-form values, such as a request template, are neither checked nor expanded.
-fn takes_anything(schema: &Value) -> bool {
+pub fn takes_anything(schema: &Value) -> bool {
     ["type", "enum", "oneOf"]
         .iter()
         .all(|keyword| schema[keyword].is_null())

@@ -137,6 +137,7 @@ impl Source {
         match (self.line(&path.0), set_below, line) {
             (None, Some(set), _) => error.at(format!("--set {}", set.dotted())),
             (.., Some(line)) => error.at(format!("{}, line {line}", self.file.display())),
+            (.., None) if self.file.as_os_str().is_empty() => error,
             (.., None) => error.at(self.file.display()),
         }
     }
@@ -167,6 +168,19 @@ fn parse_yaml(text: &str) -> serde_yaml::Result<Value> {
     let mut yaml: serde_yaml::Value = serde_yaml::from_str(text)?;
     yaml.apply_merge()?;
     serde_json::to_value(yaml).map_err(de::Error::custom)
+}
+
+/// `columns` at the top of a spec is short for `dataset.columns`.
+pub fn move_columns(document: &mut Value) {
+    let Some(Value::Object(columns)) = document.get("columns").cloned() else {
+        return;
+    };
+    for (role, column) in &columns {
+        set(document, &KeyPath::ROOT, &["dataset", "columns", role], column);
+    }
+    if let Value::Object(keys) = document {
+        keys.shift_remove("columns");
+    }
 }
 
 fn set(node: &mut Value, at: &KeyPath, keys: &[&str], value: &Value) {

@@ -1,5 +1,6 @@
 //! What each arm will do, decided from its spec and its data before any model is loaded.
 
+mod data;
 mod metrics;
 
 use std::path::PathBuf;
@@ -13,6 +14,8 @@ use ragtrial_metrics::Setting;
 use ragtrial_pipeline::Retriever;
 
 use crate::experiment::{Arm, Experiment, JudgeName, generator_model, judge_name};
+
+pub use data::open_dataset;
 
 pub struct Plan {
     pub spec: Spec,
@@ -35,7 +38,7 @@ pub fn plan(experiment: &Experiment) -> Result<Vec<Plan>> {
             .find(|p| (&p.spec.dataset, p.spec.seed) == (&spec.dataset, spec.seed));
         let dataset = match same {
             Some(plan) => plan.dataset.clone(),
-            None => Arc::new(Dataset::open(&spec.dataset, spec.seed)?),
+            None => Arc::new(open_dataset(&spec.dataset, spec.seed)?),
         };
         let path = corpus_path(spec, &dataset);
         let corpus = match plans

@@ -1,0 +1,144 @@
+//! Which parts of a sentence assert, and which decline or are only polite.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::{Regex, RegexSet};
+
+use super::script::{first_word, is_among};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Asserts,
+    Declines,
+    Courtesy,
+    /// Advice on where else to look. It asserts only in an answer that does not decline.
+    Aside,
+    /// "According to the context", which belongs to whatever follows.
+    Frame,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Clause {
+    pub span: Range<usize>,
+    pub role: Role,
+}
+
+const SOURCE: &str = r"(?:(?:the|this|these|those|your|any(?:\ of\ the)?)\ )?
+    (?:(?:provided|given|retrieved|available|supplied|above|source|search|reference|three|two)\ )*
+    (?:contexts?|passages?|documents?|documentation|texts?|sources?|information|articles?|excerpts?
+      |results|materials?|knowledge\ base)\b(?:\ \d+)?";
+const ANSWER: &str =
+    r"(?:answer|say|tell|state|determine|find|provide|give|specify|confirm|identify|locate|verify)";
+
+/// In order of precedence.
+const PATTERNS: [(Role, &str); 4] = [
+    (Role::Declines, include_str!("patterns/declines.regex")),
+    (Role::Courtesy, include_str!("patterns/courtesies.regex")),
+    (Role::Aside, include_str!("patterns/asides.regex")),
+    (Role::Frame, include_str!("patterns/frames.regex")),
+];
+
+static ROLES: LazyLock<RegexSet> = LazyLock::new(|| {
+    // ASCII classes keep the automaton small, and usable on Chinese text.
+    let expanded = PATTERNS.map(|(_, pattern)| {
+        let pattern = pattern.replace("<source>", SOURCE).replace("<answer>", ANSWER);
+        let pattern = pattern.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[a-z]");
+        format!("(?x){}", pattern.replace(r"\d", "[0-9]"))
+    });
+    RegexSet::new(expanded).expect("the patterns are valid")
+});
+
+/// What stands between clauses. The first group sets the second against the first.
+static JOINT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"(?x)
+        ( (?:^|[,;]?\ )(?i-u:but|although|though|however,|while|yet,)\ (?:rather\ )?
+        | ;\ | ；| [，,]?(?:但是|然而)，? | (?:^|[，,])(?:但|不过|虽然)，? )
+        | ,\ (?:(?:and|so|as|because|since)\ )? | \ because\ | \ [-–—]\ | — | ，(?:因为|而且)?",
+    )
+    .expect("the pattern is valid")
+});
+
+/// The clauses of one sentence, whose citation marks have been blanked out.
+pub(super) fn clauses(sentence: &str) -> Vec<Clause> {
+    let mut clauses: Vec<Clause> = Vec::new();
+    let (mut start, mut contrasts) = (0, false);
+    let (mut scanned, mut in_quote) = (0, false);
+    let joints = JOINT.find_iter(sentence).map(|joint| joint.range());
+    for joint in joints.chain(std::iter::once(sentence.len()..sentence.len())) {
+        let quotes = sentence[scanned..joint.start].matches(['"', '“', '”']).count();
+        (scanned, in_quote) = (joint.start, in_quote ^ (quotes % 2 == 1));
+        if in_quote && !joint.is_empty() {
+            continue;
+        }
+        let text = &sentence[start..joint.start];
+        if text.contains(char::is_alphanumeric) {
+            let role = match (role(text, start == 0), clauses.last().map(|last| last.role)) {
+                // "It does not give the cost, the date, or the builder" is all one refusal.
+                (Role::Asserts, Some(last @ (Role::Declines | Role::Aside)))
+                    if !contrasts && !stands_alone(text) =>
+                {
+                    last
+                }
+                (role, _) => role,
+            };
+            clauses.push(Clause { span: start..joint.start, role });
+        }
+        (start, contrasts) = (joint.end, is_contrast(&sentence[joint]));
+    }
+    clauses
+}
+
+fn is_contrast(joint: &str) -> bool {
+    let word = joint.trim_matches([',', '，', ' ']);
+    !is_among(word, &["", "and", "so", "as", "because", "since", "-", "–", "—", "因为", "而且"])
+}
+
+/// Whether a clause has a subject of its own, and is not the next item of a list.
+fn stands_alone(clause: &str) -> bool {
+    let clause = clause.trim_start();
+    if super::script::has_chinese(clause) {
+        let continues = ["也", "或", "以及", "更", "包括", "例如", "比如"];
+        return !continues.iter().any(|word| clause.starts_with(word));
+    }
+    const SUBJECTS: &[&str] = &["it", "they", "he", "she", "there", "only"];
+    let first = first_word(clause);
+    is_among(first, SUBJECTS)
+        || (first == "the" || first.starts_with(char::is_uppercase)) && super::statement::has_verb(clause)
+}
+
+fn role(clause: &str, is_first: bool) -> Role {
+    // A quotation inside a sentence is someone else's "I don't know".
+    let clause = clause.trim_start_matches(|c: char| {
+        !c.is_alphanumeric() && (is_first || !matches!(c, '"' | '“' | '\'' | '‘' | '「'))
+    });
+    let mut plain = String::with_capacity(clause.len());
+    for word in clause.trim_end_matches(|c: char| !c.is_alphanumeric()).split_ascii_whitespace() {
+        if !plain.is_empty() {
+            plain.push(' ');
+        }
+        plain.extend(word.chars().map(|c| if c == '’' { '\'' } else { c.to_ascii_lowercase() }));
+    }
+    let leads = [
+        "answer: ", "note: ", "unfortunately ", "sorry ", "i'm sorry ", "i'm afraid ",
+        "i am afraid ", "答案：", "回答：", "答：", "抱歉",
+    ];
+    let bare = leads.iter().find_map(|lead| plain.strip_prefix(lead));
+    let bare = bare.filter(|rest| !rest.is_empty() && !rest.starts_with("for ")).unwrap_or(&plain);
+    if is_bare_refusal(bare) {
+        return Role::Declines;
+    }
+    if !ROLES.is_match(bare) {
+        return Role::Asserts;
+    }
+    ROLES.matches(bare).iter().next().map_or(Role::Asserts, |index| PATTERNS[index].0)
+}
+
+#[rustfmt::skip]
+fn is_bare_refusal(clause: &str) -> bool {
+    matches!(clause,
+        "unknown" | "unanswerable" | "not answerable" | "n/a" | "noanswer" | "no_answer" | "no idea"
+        | "idk" | "not sure" | "not known" | "not found" | "not provided" | "not given"
+        | "insufficient data" | "未知" | "不详" | "无答案" | "没有答案" | "答案未知" | "无可奉告")
+}

@@ -1,0 +1,16 @@
+//! Whether an answer declines to answer.
+
+use super::assertions;
+use super::citations::citation_marks;
+
+pub const REFUSAL_EN: &str = "I cannot answer this from the given passages.";
+pub const REFUSAL_ZH: &str = "根据所给资料，我无法回答这个问题。";
+
+/// Whether the answer is empty, or declines and asserts nothing.
+pub fn is_refusal(answer: &str) -> bool {
+    if answer.trim().is_empty() {
+        return true;
+    }
+    let reading = assertions::read(answer, &citation_marks(answer, &[]));
+    reading.declines && reading.assertions.is_empty() && !reading.has_code
+}

@@ -1,0 +1,112 @@
+//! A system that is a program. Each process has one request at a time, so a loop that reads a line
+//! and prints a line is enough.
+
+use std::sync::Mutex;
+
+use futures::future::{BoxFuture, join_all};
+use serde_json::{Value, json};
+use tokio::sync::Semaphore;
+
+use super::process::{Process, Program};
+use super::{Patience, query_in, reported_error, response, with_tries};
+use crate::{Backend, CallError, ModelInfo, Query, Request, Response, excerpt, lock};
+
+pub(super) struct Pool {
+    info: ModelInfo,
+    program: Program,
+    patience: Patience,
+    /// One permit for each process.
+    turns: Semaphore,
+    idle: Mutex<Vec<Process>>,
+}
+
+impl Pool {
+    pub fn new(info: ModelInfo, program: Program, most: usize, patience: Patience) -> Self {
+        Self { info, program, patience, turns: Semaphore::new(most), idle: Mutex::default() }
+    }
+
+    async fn ask(&self, query: &Query) -> Result<Value, CallError> {
+        let request = format!("{}\n", json!(query));
+        let timeout = self.patience.timeout;
+        let mut retries = 0;
+        loop {
+            let mut process = self.process().await?;
+            let (cause, may_pass) = match process.exchange(&request, timeout).await {
+                Ok(line) => match read(&line, query) {
+                    Ok(reply) => {
+                        lock(&self.idle).push(process);
+                        return match reported_error(&reply) {
+                            Some(cause) => Err(self.failure(&excerpt(&cause), retries)),
+                            None => Ok(reply),
+                        };
+                    }
+                    Err(cause) => (cause, false),
+                },
+                Err(cause) => (cause, true),
+            };
+            // Its next line could belong to this request, so it cannot be asked another.
+            let cause = match process.kill().await {
+                Some(stderr) => format!("{cause}; its stderr ends: {stderr}"),
+                None => cause,
+            };
+            if !may_pass || retries >= self.patience.retries {
+                return Err(self.failure(&cause, retries));
+            }
+            self.patience.halt.check()?;
+            retries += 1;
+        }
+    }
+
+    async fn process(&self) -> Result<Process, CallError> {
+        let idle = lock(&self.idle).pop();
+        if let Some(mut process) = idle {
+            if process.is_quiet() {
+                return Ok(process);
+            }
+            process.kill().await;
+        }
+        Ok(self.program.start()?)
+    }
+
+    fn failure(&self, cause: &str, retries: u32) -> CallError {
+        CallError::Failed(with_tries(format!("{}: {cause}", self.program.label()), retries))
+    }
+}
+
+fn read(line: &str, query: &Query) -> Result<Value, String> {
+    let reply: Value = serde_json::from_str(line).unwrap_or_default();
+    if ["answer", "contexts", "error"].iter().all(|key| reply.get(key).is_none()) {
+        return Err(format!(
+            "it printed a line that is not a JSON object with `answer`, `contexts` or `error` \
+             (print logs to stderr): {}",
+            excerpt(line)
+        ));
+    }
+    match reply["id"].as_str() {
+        Some(id) if id != query.id => {
+            Err(format!("it replied with the id of another request: {}", excerpt(id)))
+        }
+        _ => Ok(reply),
+    }
+}
+
+impl Backend for Pool {
+    fn info(&self) -> &ModelInfo {
+        &self.info
+    }
+
+    fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, CallError>> {
+        Box::pin(async move { self.ask(query_in(request)?).await.map(response) })
+    }
+
+    fn turns(&self) -> Option<&Semaphore> {
+        Some(&self.turns)
+    }
+
+    fn rest(&self) -> BoxFuture<'_, ()> {
+        let idle = std::mem::take(&mut *lock(&self.idle));
+        Box::pin(async move {
+            join_all(idle.into_iter().map(Process::finish)).await;
+        })
+    }
+}

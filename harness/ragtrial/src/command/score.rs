@@ -1,0 +1,50 @@
+//! `ragtrial score`.
+
+use std::io::{IsTerminal, stdin};
+use std::path::{Path, PathBuf};
+
+use ragtrial::{Error, Run};
+use ragtrial_core::hash::Hasher;
+use serde_json::json;
+
+use super::arguments::{DataFlags, RunFlags};
+
+const STDIN_FOLDER: &str = "reports/stdin";
+
+pub fn run(file: &Path, judges: &[String], data: DataFlags, flags: RunFlags) -> Result<Run, Error> {
+    // A pipe, such as the shell's <(...), can be read only once, like standard input.
+    let is_pipe = file.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir());
+    let mut run = if file == "-" || is_pipe {
+        let out = flags.out.as_deref().unwrap_or(Path::new(STDIN_FOLDER));
+        Run::score(keep_stream(file, out)?).set("name=stdin")
+    } else {
+        Run::score(file)
+    };
+    if !judges.is_empty() {
+        run = run.set(format!("judges={}", json!(judges)));
+    }
+    Ok(flags.apply(data.apply(run)))
+}
+
+/// The data is read more than once, so it is saved in the run folder, where the stored spec finds
+/// it again. It is named by its hash, so that it cannot replace an earlier run's input.
+fn keep_stream(stream: &Path, out: &Path) -> Result<PathBuf, Error> {
+    let mut input: Box<dyn std::io::Read> = match stream == "-" {
+        true if stdin().is_terminal() => {
+            return Err(Error::input("nothing is piped to standard input").with_help("name a file"));
+        }
+        true => Box::new(stdin()),
+        false => Box::new(std::fs::File::open(stream).map_err(|e| Error::cannot_read(stream, e))?),
+    };
+    let mut keep = || -> std::io::Result<PathBuf> {
+        std::fs::create_dir_all(out)?;
+        let mut file = tempfile::NamedTempFile::new_in(out)?;
+        std::io::copy(&mut input, &mut file)?;
+        let mut hasher = Hasher::default();
+        std::io::copy(&mut file.reopen()?, &mut hasher)?;
+        let path = out.join(format!("stdin-{}", &hasher.hex()[..12]));
+        file.persist(&path)?;
+        Ok(path)
+    };
+    keep().map_err(|cause| Error::cannot_write(out, cause))
+}

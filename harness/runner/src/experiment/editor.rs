@@ -1,0 +1,46 @@
+//! The JSON Schema of a spec as people write it, with lists for arms and short forms.
+
+use serde_json::{Value, json};
+
+use super::shape::{self, takes, takes_anything};
+use super::source::KeyPath;
+
+pub fn editor_schema() -> Value {
+    let mut schema = shape::schema();
+    let columns = schema["properties"]["dataset"]["properties"]["columns"].clone();
+    schema["properties"]["columns"] = columns;
+    schema["title"] = json!("ragtrial spec");
+    loosen_keys(&mut schema, &KeyPath::ROOT);
+    schema
+}
+
+fn loosen_keys(schema: &mut Value, at: &KeyPath) {
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        for (key, inner) in properties {
+            loosen(inner, &at.key(key));
+        }
+    }
+    if let Some(inner) = schema.get_mut("additionalProperties") {
+        loosen(inner, &at.key("*"));
+    }
+}
+
+fn loosen(schema: &mut Value, at: &KeyPath) {
+    if takes_anything(schema) || *at == KeyPath::of("name") {
+        return;
+    }
+    loosen_keys(schema, at);
+    let mut forms = vec![schema.clone()];
+    if shape::long_form(at, &json!("local/name")).is_some() {
+        forms.push(json!({"type": "string"}));
+    }
+    forms.push(match takes(schema, "array") {
+        true => schema["items"].clone(),
+        false => json!({"type": "array", "minItems": 1, "items": {"anyOf": forms}}),
+    });
+    let description = schema.get("description").cloned();
+    *schema = json!({"anyOf": forms});
+    if let Some(description) = description {
+        schema["description"] = description;
+    }
+}
