@@ -11,3 +11,10 @@ pub fn bars() -> &'static MultiProgress {
         LazyLock::new(|| MultiProgress::with_draw_target(ProgressDrawTarget::stderr()));
     &BARS
 }
+
+/// Prints a line above the bars. It may quote users' text, which must not steer the terminal.
+pub fn say(line: impl std::fmt::Display) {
+    use std::io::Write;
+    let line = line.to_string().replace(char::is_control, " ");
+    let _ = bars().suspend(|| writeln!(std::io::stderr(), "{line}"));
+}

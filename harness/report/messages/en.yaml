@@ -37,6 +37,8 @@ facts:
     examples: {one: 1 example, other: "{n} examples"}
     some: "{n} of {all} examples"
     format: "{format} format"
+    column: "{role} = {column}"
+    skipped: {one: 1 bad row skipped, other: "{n} bad rows skipped"}
   retrieval:
     title: Retrieval source and top-k
     top_k: top {k}

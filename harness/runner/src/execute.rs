@@ -19,7 +19,7 @@ use tokio::sync::Semaphore;
 use crate::experiment::Experiment;
 use crate::rows::{Rows, Tables};
 use crate::stages::Stages;
-use crate::{plan, trial};
+use crate::{intake, plan, trial};
 
 /// Rows are written in order, so later trials wait for a slow one. This many may wait for each
 /// one under way before the run itself slows down.
@@ -41,6 +41,7 @@ pub struct Ending {
 pub fn run(experiment: &Experiment, options: Options) -> Result<Ending> {
     let plans = plan::plan(experiment)?;
     let folder = RunFolder::claim(&options.out)?;
+    intake::announce(&plans);
     let runtime = Runtime::new().map_err(|e| Error::unfinished(format!("cannot start: {e}")))?;
     let door = runtime.block_on(async { Door::open(folder.path(), options.door) })?;
     let arms = plans
@@ -58,6 +59,7 @@ pub fn run(experiment: &Experiment, options: Options) -> Result<Ending> {
     folder.write_manifest(&manifest)?;
     folder.clear_results()?;
     folder.write_file("spec.yaml", &experiment.resolved)?;
+    intake::list_skipped(arms.iter().map(|arm| &arm.plan), &folder)?;
 
     let mut tables = Tables::create(&folder)?;
     let bar = progress_bar(arms.iter().map(|arm| arm.plan.trials()).sum());

@@ -2,6 +2,7 @@
 
 mod execute;
 mod experiment;
+mod intake;
 mod plan;
 mod rows;
 mod stages;

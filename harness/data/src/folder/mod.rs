@@ -26,8 +26,11 @@ pub const TABLES: [&str; 6] = [
     SummaryRow::TABLE,
 ];
 
+/// Lists the dataset's rows that could not be read.
+pub const SKIPPED_ROWS: &str = "skipped-rows.txt";
+
 /// What a run derives anew each time, beside its tables.
-const DERIVED: [&str; 3] = ["summary.json", "report.html", "report.md"];
+const DERIVED: [&str; 4] = ["summary.json", "report.html", "report.md", SKIPPED_ROWS];
 
 #[derive(Debug)]
 pub struct RunFolder {

@@ -65,7 +65,13 @@ fn dataset(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
     let format = words.fill("facts.dataset.format", &[("format", &data.format)]);
     let files = (data.files.iter())
         .map(|(name, hash)| words.fill("facts.file", &[("name", name), ("hash", &short(hash))]));
-    let details = [size, format].into_iter().chain(files).collect();
+    let columns = (data.columns.iter()).map(|(role, column)| {
+        words.fill("facts.dataset.column", &[("role", role), ("column", column)])
+    });
+    let skipped = (data.skipped_rows > 0)
+        .then(|| words.count("facts.dataset.skipped", data.skipped_rows));
+    let details = [size].into_iter().chain(skipped).chain([format]);
+    let details = details.chain(columns).chain(files).collect();
     vec![line(words.list([data.name.clone(), split]), details)]
 }
 
