@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use ragtrial_core::hash::Hasher;
 use ragtrial_core::manifest::ModelFacts;
 use ragtrial_core::{Error, Result};
+use ragtrial_fetch::{Repository, Settings, is_plain_name, sha256_of};
 use ragtrial_models::{ModelInfo, Task};
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::arch::{self, Architecture};
-use crate::hub::{self, Repository, Settings};
 use crate::template::ChatTemplate;
 
 const WEIGHTS: &str = "model.safetensors";
@@ -121,7 +121,7 @@ impl Source<'_> {
         };
         if let Some(path) = &path {
             self.fingerprint.field(file);
-            self.fingerprint.field(hub::sha256_of(path).await?);
+            self.fingerprint.field(sha256_of(path).await?);
         }
         Ok(path)
     }
@@ -155,7 +155,7 @@ impl Source<'_> {
             .map_err(|error| Error::cannot_read(&path, format!("weight_map: {error}")))?;
         let mut paths = Vec::new();
         for shard in shards.into_values().collect::<BTreeSet<_>>() {
-            if !hub::is_plain_name(&shard) {
+            if !is_plain_name(&shard) {
                 return Err(Error::cannot_read(
                     &path,
                     format!("{shard:?} is not a file name"),

@@ -8,7 +8,6 @@ mod cores;
 mod distribution;
 mod engine;
 mod files;
-mod hub;
 mod kernel;
 mod layer;
 mod prompts;
@@ -27,7 +26,7 @@ use vocabulary::Vocabulary;
 
 /// Opens models by Hugging Face name or by folder.
 pub struct Candle {
-    hub: hub::Settings,
+    hub: ragtrial_fetch::Settings,
 }
 
 impl Candle {
@@ -39,7 +38,7 @@ impl Candle {
     /// Looks the `HF_*` variables up with a function instead.
     pub fn with_variables(variable: impl Fn(&str) -> Option<String>) -> Self {
         Self {
-            hub: hub::Settings::read(variable),
+            hub: ragtrial_fetch::Settings::read(variable),
         }
     }
 

@@ -4,8 +4,6 @@
 //! the environment variables that users set.
 
 mod cache;
-mod settings;
-mod transfer;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,9 +13,9 @@ use ragtrial_core::hash::Hasher;
 use ragtrial_core::{Error, Result};
 use reqwest::Url;
 
+use crate::Settings;
+use crate::transfer::{Connection, Fault, Metadata, retrying};
 use cache::{Cache, create};
-pub use settings::Settings;
-use transfer::{Connection, Fault, Metadata, retrying};
 
 const ALTERNATIVES: &str = "a folder with the model's files can stand in for its name, and \
     configs/offline.yaml needs no network";
@@ -181,7 +179,7 @@ pub fn is_plain_name(name: &str) -> bool {
     !name.is_empty() && !name.starts_with('.') && name.chars().all(allowed)
 }
 
-fn is_hash(text: &str) -> bool {
+pub(crate) fn is_hash(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 

@@ -104,7 +104,7 @@ impl Connection {
             let value = header(&response, name)?
                 .trim_start_matches("W/")
                 .trim_matches('"');
-            super::is_hash(value).then(|| value.to_owned())
+            crate::hub::is_hash(value).then(|| value.to_owned())
         };
         let lacking = |name| Fault::Transfer(format!("the reply has no valid {name} header"));
         let own_size =
