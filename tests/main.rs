@@ -8,3 +8,4 @@ mod local_models;
 mod published;
 mod run;
 mod score;
+mod systems;

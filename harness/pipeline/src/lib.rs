@@ -6,4 +6,4 @@ mod system;
 
 pub use generate::Generator;
 pub use retrieve::Retriever;
-pub use system::{Found, Said, System};
+pub use system::{Found, Holding, Said, System};

@@ -52,6 +52,12 @@ facts:
     given: "No generator: the dataset's own answers"
     only_retrieval: "No generator: only retrieval was scored"
     attached: citations attached afterwards
+  system:
+    lead: The system under test
+    version: version {version}
+    passages: {one: at most 1 passage a reply, other: "at most {n} passages a reply"}
+    no_passages: which returned no passages
+    model: with its own model, prompt and temperature
   judge:
     title: Judge and prompt
     lead: "{name}: {method}"

@@ -108,12 +108,7 @@ struct Written {
 impl ArmRun {
     fn new(stages: Stages, bar: ProgressBar) -> Arc<Self> {
         let plan = &stages.plan;
-        let corpus = plan.corpus.as_ref().map(|corpus| corpus.passages.clone());
-        let retriever = plan
-            .spec
-            .retriever
-            .as_ref()
-            .map(|spec| Retriever::new(spec, corpus));
+        let retriever = plan.retriever();
         Arc::new(Self {
             slots: Semaphore::new(plan.spec.concurrency),
             stages,

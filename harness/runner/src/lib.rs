@@ -7,6 +7,7 @@ mod plan;
 mod rows;
 mod stages;
 mod starter;
+mod survey;
 mod trial;
 
 pub use execute::{Ending, Options, run};

@@ -1,23 +1,36 @@
-//! An arm's generator and judges, connected to their models.
+//! An arm's system, generator and judges, connected to their models.
+
+use std::sync::Arc;
 
 use ragtrial_core::Result;
-use ragtrial_core::manifest::{ArmFacts, JudgeFacts};
+use ragtrial_core::manifest::{ArmFacts, JudgeFacts, SystemFacts};
 use ragtrial_detect::{Judge, JudgeKind};
 use ragtrial_models::{Door, Model};
-use ragtrial_pipeline::Generator;
+use ragtrial_pipeline::{Generator, System};
 
 use crate::experiment::{JudgeName, generator_model};
 use crate::plan::Plan;
+use crate::survey::Survey;
 
 pub struct Stages {
     pub plan: Plan,
+    pub system: Option<Arc<System>>,
     pub generator: Option<Generator>,
     pub judges: Vec<(String, Box<dyn Judge>)>,
 }
 
 impl Stages {
-    /// Finds or downloads each model, and calls none.
-    pub async fn open(plan: Plan, door: &Door) -> Result<Self> {
+    /// Finds or downloads each model, and calls none. A system is asked every question first, since
+    /// its replies decide which metrics and judges the arm needs.
+    pub async fn open(mut plan: Plan, door: &Door) -> Result<Self> {
+        let system = match plan.spec.system.as_ref().zip(plan.spec.system_role()) {
+            Some((spec, role)) => Some(Arc::new(System::open(spec, role, door)?)),
+            None => None,
+        };
+        if let Some(system) = &system {
+            let survey = Survey::take(&plan, system).await?;
+            plan = plan.knowing(survey)?;
+        }
         let writer = match generator_model(&plan.spec)? {
             Some(spec) => Some(door.model(&spec).await?),
             None => None,
@@ -35,6 +48,7 @@ impl Stages {
         }
         Ok(Self {
             plan,
+            system,
             generator,
             judges,
         })
@@ -42,6 +56,10 @@ impl Stages {
 
     pub fn facts(&self) -> ArmFacts {
         let mut facts = self.plan.facts.clone();
+        facts.system = self.system.as_ref().map(|system| SystemFacts {
+            most_passages: self.plan.survey.most_passages(&self.plan.spec),
+            ..system.facts().clone()
+        });
         facts.generator = self.generator.as_ref().map(Generator::facts);
         let writer = facts
             .generator

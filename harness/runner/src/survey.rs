@@ -5,83 +5,136 @@
 
 use std::sync::Arc;
 
-use ragtrial_core::{Error, Example, Result, Trial, text};
-use ragtrial_pipeline::Retriever;
+use indicatif::{ProgressBar, ProgressStyle};
+use ragtrial_core::spec::{Spec, SystemRole};
+use ragtrial_core::{Error, Example, Result, Stage, Trial, text};
+use ragtrial_models::Caller;
+use ragtrial_pipeline::{Holding, Retriever, System};
 use tokio::task::JoinSet;
 
-use crate::stages::Stages;
-use crate::trial::{self, Answered};
+use crate::plan::Plan;
+use crate::trial::{self, Begun};
 
 /// When every trial of this many first examples fails, the cause is not in their questions.
 const OPENING_EXAMPLES: u64 = 8;
 
-/// What the replies of one arm held.
+/// What the replies of one arm held. The default is what is assumed before the system is asked.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Survey {
-    pub cites: bool,
-    pub has_ids: bool,
-    pub has_text: bool,
-    pub most_passages: usize,
+    readable: u64,
+    with_passages: u64,
+    /// What any passage had; `None` when there was no passage.
+    holding: Option<Holding>,
+    cites: bool,
+    most_passages: usize,
+    /// Some answer or passage needs a multilingual judge.
+    pub multilingual: bool,
+    /// Replies that an earlier invocation logged.
     pub reused: u64,
 }
 
 impl Survey {
-    /// What is assumed of a system before it is asked.
-    pub const HOPED: Self =
-        Self { cites: true, has_ids: true, has_text: true, most_passages: 0, reused: 0 };
-
-    pub async fn take(stages: &Arc<Stages>, on_trial: impl Fn()) -> Result<Self> {
-        let plan = &stages.plan;
+    pub async fn take(plan: &Plan, system: &Arc<System>) -> Result<Self> {
         let retriever = Arc::new(plan.retriever());
-        let mut opening = Opening::new(stages);
+        let (bar, mut opening) = (progress_bar(plan.trials()), Opening::new(plan));
         let (mut survey, mut stop, mut under_way) = (Self::default(), None, JoinSet::new());
-        let mut waiting = (0..).zip(plan.dataset.examples()?).flat_map(|(index, example)| {
-            let example = example.map(Arc::new);
-            (1..=plan.spec.runs).map(move |run| (index, example.clone(), run))
-        });
+        let mut waiting = (0..)
+            .zip(plan.dataset.examples()?)
+            .flat_map(|(index, example)| {
+                let example = example.map(Arc::new);
+                (1..=plan.spec.runs).map(move |run| (index, example.clone(), run))
+            });
         // After a stop the calls under way are awaited, so that no reply is lost.
         loop {
             while stop.is_none()
                 && under_way.len() < plan.spec.concurrency
                 && let Some((index, example, run)) = waiting.next()
             {
-                under_way.spawn(ask(stages.clone(), retriever.clone(), index, example, run));
+                let asked = ask(
+                    system.clone(),
+                    retriever.clone(),
+                    example,
+                    run,
+                    plan.spec.seed,
+                );
+                under_way.spawn(async move { asked.await.map(|begun| (index, begun)) });
             }
             let Some(joined) = under_way.join_next().await else {
                 break;
             };
             let crashed = |cause| Err(Error::unfinished(format!("a trial crashed: {cause}")));
-            let counted = joined.unwrap_or_else(crashed).and_then(|(index, answered)| {
-                on_trial();
-                survey.add(&answered);
-                opening.add(index, &answered.trial)
+            let counted = joined.unwrap_or_else(crashed).and_then(|(index, begun)| {
+                bar.inc(1);
+                survey.add(&begun);
+                opening.add(index, &begun.trial)
             });
             stop = stop.or(counted.err());
         }
+        system.rest().await;
+        bar.finish_and_clear();
         stop.map_or(Ok(survey), Err)
     }
 
-    fn add(&mut self, answered: &Answered) {
-        let hits = answered.trial.hits.done().map_or(&[][..], Vec::as_slice);
+    pub fn cites(&self) -> bool {
+        self.cites || self.readable == 0
+    }
+
+    pub fn has_passages(&self) -> bool {
+        self.with_passages > 0 || self.readable == 0
+    }
+
+    /// The most passages in one reply, where the system found any.
+    pub fn most_passages(&self, spec: &Spec) -> Option<usize> {
+        let retrieves = spec.system_role().is_some_and(SystemRole::retrieves);
+        Some(self.most_passages).filter(|&most| retrieves && most > 0)
+    }
+
+    pub fn holding(&self) -> Holding {
+        self.holding.unwrap_or(Holding::ALL)
+    }
+
+    fn add(&mut self, begun: &Begun) {
+        let trial = &begun.trial;
+        if trial.failure().is_some() {
+            return;
+        }
+        let hits = trial.hits.done().map_or(&[][..], Vec::as_slice);
         let ids: Vec<&str> = hits.iter().map(|hit| hit.passage.id.as_str()).collect();
-        let answer = answered.trial.answer.done();
-        self.cites |= answer.is_some_and(|a| !text::citation_marks(&a.text, &ids).is_empty());
-        self.has_ids |= !hits.is_empty() && !answered.lacks_ids;
-        self.has_text |= !hits.is_empty() && !answered.lacks_text;
+        let answer = trial.answer.done().map_or("", |answer| &answer.text);
+        let mut texts = hits
+            .iter()
+            .map(|hit| hit.passage.text.as_str())
+            .chain([answer]);
+        self.readable += 1;
+        self.with_passages += u64::from(trial.hits.done().is_some());
+        if let Some(held) = begun.holding {
+            self.holding = Some(self.holding.map_or(held, |so_far| so_far.or(held)));
+        }
+        self.cites = self.cites || !text::citation_marks(answer, &ids).is_empty();
+        self.multilingual = self.multilingual || texts.any(text::needs_multilingual);
         self.most_passages = self.most_passages.max(hits.len());
-        self.reused += u64::from(answered.reused);
+        self.reused += u64::from(begun.reused);
     }
 }
 
 async fn ask(
-    stages: Arc<Stages>,
+    system: Arc<System>,
     retriever: Arc<Option<Retriever>>,
-    index: u64,
     example: Result<Arc<Example>>,
     run: u32,
-) -> Result<(u64, Answered)> {
-    let answered = trial::ask_system(&stages, Option::as_ref(&retriever), example?, run).await?;
-    Ok((index, answered))
+    seed: u64,
+) -> Result<Begun> {
+    let (retriever, caller) = (
+        Option::as_ref(&retriever),
+        Caller::new(run, Stage::Generate),
+    );
+    trial::begin(Some(&system), retriever, example?, run, seed, &caller).await
+}
+
+fn progress_bar(requests: u64) -> ProgressBar {
+    let template = "{bar:30} {pos}/{len} replies from the system, about {eta} left";
+    let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar());
+    ragtrial_models::progress::bars().add(ProgressBar::new(requests).with_style(style))
 }
 
 /// Watches the dataset's first examples, so that the verdict does not depend on scheduling.
@@ -89,14 +142,23 @@ struct Opening {
     examples: u64,
     failures_to_stop: Option<u64>,
     failures: u64,
+    is_http: bool,
 }
 
 impl Opening {
-    fn new(stages: &Stages) -> Self {
-        let spec = &stages.plan.spec;
-        let examples = OPENING_EXAMPLES.min(stages.plan.dataset.profile().examples);
-        let failures_to_stop = (spec.max_failure_rate < 1.0).then_some(examples * u64::from(spec.runs));
-        Self { examples, failures_to_stop, failures: 0 }
+    fn new(plan: &Plan) -> Self {
+        let spec = &plan.spec;
+        let examples = OPENING_EXAMPLES.min(plan.dataset.profile().examples);
+        Self {
+            examples,
+            failures_to_stop: (spec.max_failure_rate < 1.0)
+                .then_some(examples * u64::from(spec.runs)),
+            failures: 0,
+            is_http: spec
+                .system
+                .as_ref()
+                .is_some_and(|system| system.http.is_some()),
+        }
     }
 
     fn add(&mut self, index: u64, trial: &Trial) -> Result<()> {
@@ -107,10 +169,19 @@ impl Opening {
         if Some(self.failures) != self.failures_to_stop {
             return Ok(());
         }
-        let message = format!("the first {} examples all failed: {cause}", self.examples);
-        Err(Error::unfinished(message).with_help(
-            "correct the system, or the request and the paths (`answer`, `contexts`) in \
-             `system.http`, then run again; replies are kept, so a new path repeats no call",
-        ))
+        let message = match self.examples {
+            1 => format!("the only example failed: {cause}"),
+            examples => format!("the first {examples} examples all failed: {cause}"),
+        };
+        Err(Error::unfinished(message).with_help(match self.is_http {
+            true => {
+                "correct the system, or the request and the paths (`answer`, `contexts`) in \
+                 `system.http`, then run again; replies are kept, so a new path repeats no call"
+            }
+            false => {
+                "the command must print one line for each that it reads, such as \
+                 {\"answer\": \"...\", \"contexts\": [\"...\"]}; correct it, then run again"
+            }
+        }))
     }
 }

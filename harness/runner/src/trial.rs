@@ -5,10 +5,12 @@ use std::sync::Arc;
 use ragtrial_core::hash::trial_seed;
 use ragtrial_core::{Answer, Example, Hit, Judgement, Observed, Result, Stage, Trial, text};
 use ragtrial_detect::{Case, check_citations, verify_claims};
-use ragtrial_models::{CallError, Caller};
-use ragtrial_pipeline::Retriever;
+use ragtrial_models::{CallError, Caller, Query};
+use ragtrial_pipeline::{Holding, Retriever, System};
 
 use crate::stages::Stages;
+
+const NO_CONTEXTS: &str = "the example has no contexts to answer from";
 
 /// A failed stage is recorded in the trial. An error means that the whole run must stop.
 pub async fn observe(
@@ -18,14 +20,20 @@ pub async fn observe(
     run: u32,
 ) -> Result<Trial> {
     let caller = Caller::new(run, Stage::Generate);
-    let hits = retriever.map_or_else(|| given_hits(&example), |r| r.retrieve(&example));
-    let mut trial = Trial {
-        example,
-        run,
-        hits,
-        ..Trial::default()
-    };
-    trial.answer = answer(stages, &trial, &caller).await?;
+    let (system, plan) = (stages.system.as_deref(), &stages.plan);
+    let begun = begin(system, retriever, example, run, plan.spec.seed, &caller).await?;
+    let mut trial = begun.trial;
+    // Scored beside the others, such passages would count as misses or as no evidence.
+    if begun
+        .holding
+        .is_some_and(|held| held != plan.survey.holding())
+    {
+        let cause = "system: these passages lack the ids or the text that its others have";
+        trial.hits = Observed::Failed(cause.to_owned());
+    }
+    if !system.is_some_and(|system| system.facts().role.generates()) {
+        trial.answer = answer(stages, &trial, &caller).await?;
+    }
 
     let hits = trial.hits.done().map_or(&[][..], Vec::as_slice);
     let asserting = trial.answer.done().filter(|answer| !answer.refused);
@@ -36,6 +44,105 @@ pub async fn observe(
     trial.judgements = judge(stages, &trial, &caller.for_stage(Stage::Judge)).await?;
     trial.calls = caller.take_records();
     Ok(trial)
+}
+
+/// A trial as far as the generator, or past it where a system answers.
+pub struct Begun {
+    pub trial: Trial,
+    /// `None` unless a system found passages.
+    pub holding: Option<Holding>,
+    /// The system's reply was logged by an earlier invocation.
+    pub reused: bool,
+}
+
+pub async fn begin(
+    system: Option<&System>,
+    retriever: Option<&Retriever>,
+    example: Arc<Example>,
+    run: u32,
+    seed: u64,
+    caller: &Caller,
+) -> Result<Begun> {
+    let hits = match retriever {
+        Some(retriever) => retriever.retrieve(&example),
+        None if system.is_some_and(|system| system.facts().role.retrieves()) => Observed::Absent,
+        None => given_hits(&example),
+    };
+    let trial = Trial {
+        example,
+        run,
+        hits,
+        ..Trial::default()
+    };
+    match system {
+        Some(system) => ask_system(system, trial, seed, caller).await,
+        None => Ok(Begun {
+            trial,
+            holding: None,
+            reused: false,
+        }),
+    }
+}
+
+async fn ask_system(
+    system: &System,
+    mut trial: Trial,
+    seed: u64,
+    caller: &Caller,
+) -> Result<Begun> {
+    let (role, example) = (system.facts().role, &trial.example);
+    let passages = |hits: &Vec<Hit>| hits.iter().map(|hit| (*hit.passage).clone()).collect();
+    let query = Query {
+        id: example.id.clone(),
+        question: example.question.clone(),
+        run: trial.run,
+        seed: trial_seed(seed, trial.run, &example.id),
+        contexts: trial.hits.done().map(passages),
+    };
+    let stage = if role.generates() {
+        Stage::Generate
+    } else {
+        Stage::Retrieve
+    };
+    let said = match role.retrieves() || query.contexts.is_some() {
+        true => observed(system.ask(query, &caller.for_stage(stage)).await, "system")?,
+        false => Observed::Failed(trial.hits.failure().unwrap_or(NO_CONTEXTS).to_owned()),
+    };
+    let (mut holding, mut reused) = (None, false);
+    match said {
+        Observed::Done(said) => {
+            reused = said.reused;
+            if let Some(found) = said.found {
+                holding = (!found.hits.is_empty()).then_some(found.holding);
+                trial.hits = Observed::Done(found.hits);
+            }
+            if let Some(text) = said.answer {
+                trial.answer = Observed::Done(new_answer(text, true));
+            }
+        }
+        Observed::Failed(cause) => {
+            if role.retrieves() {
+                trial.hits = Observed::Failed(cause.clone());
+            }
+            if role.generates() {
+                trial.answer = Observed::Failed(cause);
+            }
+        }
+        Observed::Absent => {}
+    }
+    Ok(Begun {
+        trial,
+        holding,
+        reused,
+    })
+}
+
+fn new_answer(text: String, generated: bool) -> Answer {
+    Answer {
+        refused: text::is_refusal(&text),
+        text,
+        generated,
+    }
 }
 
 fn given_hits(example: &Example) -> Observed<Vec<Hit>> {
@@ -51,25 +158,18 @@ fn given_hits(example: &Example) -> Observed<Vec<Hit>> {
 
 async fn answer(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<Observed<Answer>> {
     let example = &trial.example;
-    let answer = |text: String, generated| Answer {
-        refused: text::is_refusal(&text),
-        text,
-        generated,
-    };
     Ok(match (&stages.generator, &trial.hits, &example.answer) {
-        (None, _, Some(text)) => Observed::Done(answer(text.clone(), false)),
+        (None, _, Some(text)) => Observed::Done(new_answer(text.clone(), false)),
         (None, _, None) => Observed::Absent,
         (Some(generator), Observed::Done(hits), _) => {
             let seed = trial_seed(stages.plan.spec.seed, trial.run, &example.id);
             let text = generator
                 .answer(&example.question, hits, seed, caller)
                 .await;
-            observed(text.map(|text| answer(text, true)), "generator")?
+            observed(text.map(|text| new_answer(text, true)), "generator")?
         }
         (Some(_), Observed::Failed(cause), _) => Observed::Failed(cause.clone()),
-        (Some(_), Observed::Absent, _) => {
-            Observed::Failed("the example has no contexts to answer from".to_owned())
-        }
+        (Some(_), Observed::Absent, _) => Observed::Failed(NO_CONTEXTS.to_owned()),
     })
 }
 

@@ -157,7 +157,8 @@ impl Endpoint {
     ) -> Result<(StatusCode, Option<Duration>, String), Fault> {
         let request = self.client.post(self.settings.address.join(path));
         let request = request.headers(headers.clone()).json(body);
-        let (status, wait, text) = transport::send(request, self.settings.timeout).await?;
+        let (status, wait, bytes) = transport::send(request, self.settings.timeout).await?;
+        let text = String::from_utf8_lossy(&bytes).into_owned();
         self.was_reached.store(true, Relaxed);
         Ok((status, wait, self.secrets.scrub_reply(text)))
     }

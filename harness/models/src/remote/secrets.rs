@@ -1,5 +1,7 @@
 //! Keeps keys out of messages and the log, even when a server echoes them.
 
+use serde_json::Value;
+
 const MASK: &str = "[redacted]";
 /// Shorter keys tend to be placeholders such as `EMPTY`, which an answer may hold by chance.
 const UNMISTAKABLE_LENGTH: usize = 12;
@@ -21,6 +23,21 @@ impl Secrets {
             }
         }
         text
+    }
+
+    /// Works on decoded strings, since JSON has several ways to write one.
+    pub fn scrub_json(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.scrub_reply(std::mem::take(text)),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.scrub_json(item)),
+            Value::Object(entries) => {
+                for (key, mut inner) in std::mem::take(entries) {
+                    self.scrub_json(&mut inner);
+                    entries.insert(self.scrub_reply(key), inner);
+                }
+            }
+            _ => {}
+        }
     }
 
     pub fn scrub_message(&self, message: &str) -> String {

@@ -28,7 +28,7 @@ pub(crate) fn client_for(address: &Address) -> Result<Client, String> {
 pub(crate) async fn send(
     request: RequestBuilder,
     timeout: Duration,
-) -> Result<(StatusCode, Option<Duration>, String), Fault> {
+) -> Result<(StatusCode, Option<Duration>, Vec<u8>), Fault> {
     let broken = |error: reqwest::Error| match (error.is_connect(), error.is_timeout()) {
         (true, _) => {
             FaultKind::Unreachable.because(format!("cannot connect: {}", root_cause(error)))
@@ -54,7 +54,7 @@ pub(crate) async fn send(
         }
     }
     let wait = retry_after(response.headers(), SystemTime::now());
-    Ok((status, wait, String::from_utf8_lossy(&bytes).into_owned()))
+    Ok((status, wait, bytes))
 }
 
 /// The outer errors only say that a request failed, and quote its URL.

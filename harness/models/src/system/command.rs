@@ -8,13 +8,17 @@ use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use super::process::{Process, Program};
+use super::request::names_a_secret;
 use super::{Patience, query_in, reported_error, response, with_tries};
+use crate::remote::secrets::Secrets;
 use crate::{Backend, CallError, ModelInfo, Query, Request, Response, excerpt, lock};
 
 pub(super) struct Pool {
     info: ModelInfo,
     program: Program,
     patience: Patience,
+    /// The program inherits the environment, and may print a key from it.
+    secrets: Secrets,
     /// One permit for each process.
     turns: Semaphore,
     idle: Mutex<Vec<Process>>,
@@ -22,7 +26,14 @@ pub(super) struct Pool {
 
 impl Pool {
     pub fn new(info: ModelInfo, program: Program, most: usize, patience: Patience) -> Self {
-        Self { info, program, patience, turns: Semaphore::new(most), idle: Mutex::default() }
+        Self {
+            info,
+            program,
+            patience,
+            secrets: inherited_secrets(),
+            turns: Semaphore::new(most),
+            idle: Mutex::default(),
+        }
     }
 
     async fn ask(&self, query: &Query) -> Result<Value, CallError> {
@@ -32,7 +43,7 @@ impl Pool {
         loop {
             let mut process = self.process().await?;
             let (cause, may_pass) = match process.exchange(&request, timeout).await {
-                Ok(line) => match read(&line, query) {
+                Ok(line) => match read(&line, query, &self.secrets) {
                     Ok(reply) => {
                         lock(&self.idle).push(process);
                         return match reported_error(&reply) {
@@ -46,7 +57,10 @@ impl Pool {
             };
             // Its next line could belong to this request, so it cannot be asked another.
             let cause = match process.kill().await {
-                Some(stderr) => format!("{cause}; its stderr ends: {stderr}"),
+                Some(stderr) => format!(
+                    "{cause}; its stderr ends: {}",
+                    self.secrets.scrub_reply(stderr)
+                ),
                 None => cause,
             };
             if !may_pass || retries >= self.patience.retries {
@@ -69,23 +83,40 @@ impl Pool {
     }
 
     fn failure(&self, cause: &str, retries: u32) -> CallError {
-        CallError::Failed(with_tries(format!("{}: {cause}", self.program.label()), retries))
+        CallError::Failed(with_tries(
+            format!("{}: {cause}", self.program.label()),
+            retries,
+        ))
     }
 }
 
-fn read(line: &str, query: &Query) -> Result<Value, String> {
-    let reply: Value = serde_json::from_str(line).unwrap_or_default();
-    if ["answer", "contexts", "error"].iter().all(|key| reply.get(key).is_none()) {
+fn inherited_secrets() -> Secrets {
+    let secrets = std::env::vars_os().filter_map(|(name, value)| {
+        let name = name.to_str()?;
+        (name.ends_with("_KEY") || names_a_secret(name)).then_some(value.into_string().ok()?)
+    });
+    Secrets::new(secrets.collect())
+}
+
+fn read(line: &[u8], query: &Query, secrets: &Secrets) -> Result<Value, String> {
+    let line = str::from_utf8(line).map_err(|_| "it printed a line that is not UTF-8")?;
+    let mut reply: Value = serde_json::from_str(line).unwrap_or_default();
+    secrets.scrub_json(&mut reply);
+    if ["answer", "contexts", "error"]
+        .iter()
+        .all(|key| reply.get(key).is_none())
+    {
         return Err(format!(
             "it printed a line that is not a JSON object with `answer`, `contexts` or `error` \
              (print logs to stderr): {}",
-            excerpt(line)
+            excerpt(&secrets.scrub_reply(line.to_owned()))
         ));
     }
     match reply["id"].as_str() {
-        Some(id) if id != query.id => {
-            Err(format!("it replied with the id of another request: {}", excerpt(id)))
-        }
+        Some(id) if id != query.id => Err(format!(
+            "it replied with the id of another request: {}",
+            excerpt(id)
+        )),
         _ => Ok(reply),
     }
 }

@@ -34,11 +34,18 @@ struct Connection {
 
 impl Server {
     pub fn new(info: ModelInfo, request: RequestTemplate, patience: Patience) -> Self {
-        Self { info, request, patience, connection: OnceLock::new() }
+        Self {
+            info,
+            request,
+            patience,
+            connection: OnceLock::new(),
+        }
     }
 
     async fn ask(&self, query: &Query) -> Result<Value, CallError> {
-        let connection = self.connection.get_or_init(|| Connection::new(&self.request, query));
+        let connection = self
+            .connection
+            .get_or_init(|| Connection::new(&self.request, query));
         let connection = connection.as_ref().map_err(Error::clone)?;
         let mut retries = 0;
         loop {
@@ -49,7 +56,10 @@ impl Server {
             let may_pass = matches!(fault.kind, FaultKind::Passing | FaultKind::Unreachable);
             let long_wait = may_pass && asked_wait.is_some_and(|wait| wait > LONGEST_WAIT);
             if may_pass && !long_wait && retries < self.patience.retries {
-                self.patience.halt.sleep(back_off(retries, asked_wait)).await?;
+                self.patience
+                    .halt
+                    .sleep(back_off(retries, asked_wait))
+                    .await?;
                 retries += 1;
                 continue;
             }
@@ -72,17 +82,31 @@ impl Server {
         connection: &Connection,
         query: &Query,
     ) -> Result<Value, (Fault, Option<Duration>)> {
-        let Connection { client, variables, headers, secrets } = connection;
+        let Connection {
+            client,
+            variables,
+            headers,
+            secrets,
+        } = connection;
         let url = self.request.url.url(query, variables);
-        let mut request = client.request(self.request.method.clone(), url).headers(headers.clone());
+        let mut request = client
+            .request(self.request.method.clone(), url)
+            .headers(headers.clone());
         if let Some(body) = &self.request.body {
             request = request.json(&body.fill(query, variables));
         }
         let sent = transport::send(request, self.patience.timeout).await;
-        let (status, wait, text) = sent.map_err(|fault| (fault, None))?;
+        let (status, wait, bytes) = sent.map_err(|fault| (fault, None))?;
+        if status.is_success() && str::from_utf8(&bytes).is_err() {
+            return Err((FaultKind::Rejected.because("the reply is not UTF-8"), None));
+        }
+        let text = String::from_utf8_lossy(&bytes);
         let text = text.trim_start_matches('\u{feff}');
-        let mut reply = serde_json::from_str(text).unwrap_or_else(|_| json!(text));
-        scrub(&mut reply, secrets);
+        let mut reply = match serde_json::from_str(text) {
+            Ok(json @ (Value::Object(_) | Value::Array(_) | Value::String(_))) => json,
+            _ => json!(text),
+        };
+        secrets.scrub_json(&mut reply);
         if status.is_success() {
             return match reported_error(&reply) {
                 Some(cause) => Err((FaultKind::Rejected.because(cause), None)),
@@ -95,7 +119,9 @@ impl Server {
             _ if status == StatusCode::UNAUTHORIZED => FaultKind::BadKey,
             _ => FaultKind::Rejected,
         };
-        let words = reply.as_str().map_or_else(|| reply.to_string(), str::to_owned);
+        let words = reply
+            .as_str()
+            .map_or_else(|| reply.to_string(), str::to_owned);
         Err((kind.because(format!("HTTP {status}: {words}")), wait))
     }
 }
@@ -137,7 +163,12 @@ impl Connection {
         {
             secrets.push(login.trim_start_matches("Basic ").to_owned());
         }
-        Ok(Self { client, variables, headers, secrets: Secrets::new(secrets) })
+        Ok(Self {
+            client,
+            variables,
+            headers,
+            secrets: Secrets::new(secrets),
+        })
     }
 }
 
@@ -148,20 +179,5 @@ fn variable(name: &str) -> Result<String> {
         ))
         .with_help(format!("export {name}, then run the same command again"))),
         value => Ok(value.to_owned()),
-    }
-}
-
-/// Works on decoded strings, since JSON has several ways to write one.
-fn scrub(value: &mut Value, secrets: &Secrets) {
-    match value {
-        Value::String(text) => *text = secrets.scrub_reply(std::mem::take(text)),
-        Value::Array(items) => items.iter_mut().for_each(|item| scrub(item, secrets)),
-        Value::Object(entries) => {
-            for (key, mut inner) in std::mem::take(entries) {
-                scrub(&mut inner, secrets);
-                entries.insert(secrets.scrub_reply(key), inner);
-            }
-        }
-        _ => {}
     }
 }

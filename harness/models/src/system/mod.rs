@@ -93,8 +93,19 @@ fn response(reply: Value) -> Response {
 /// What a reply's `error` says. Many systems send an empty one with every success.
 fn reported_error(reply: &Value) -> Option<String> {
     let error = &reply["error"];
-    let empty = [json!(null), json!(false), json!(0), json!(""), json!([]), json!({})];
-    let words = || error.as_str().map_or_else(|| error.to_string(), str::to_owned);
+    let empty = [
+        json!(null),
+        json!(false),
+        json!(0),
+        json!(""),
+        json!([]),
+        json!({}),
+    ];
+    let words = || {
+        error
+            .as_str()
+            .map_or_else(|| error.to_string(), str::to_owned)
+    };
     (!empty.contains(error)).then(|| format!("it reports an error: {}", words()))
 }
 

@@ -16,7 +16,7 @@ use tokio::time::timeout;
 use crate::lock;
 use crate::remote::transport::LARGEST_REPLY_BYTES;
 
-const STDERR_TAIL_BYTES: usize = 600;
+const STDERR_TAIL_BYTES: usize = 1000;
 /// How long a process may take to exit once it has reason to.
 const GRACE: Duration = Duration::from_secs(2);
 const SHELL_OPERATORS: [&str; 9] = ["|", "||", "&", "&&", ";", "<", ">", ">>", "2>&1"];
@@ -32,6 +32,8 @@ impl Program {
     pub fn new(written: &[String], folder: PathBuf) -> Result<Self> {
         let words = match written {
             [line] if !folder.join(line).is_file() => split(line)?,
+            // A bare name would be looked for on the PATH.
+            [file] => vec![Path::new(".").join(file).to_string_lossy().into_owned()],
             _ => written.to_vec(),
         };
         if words.first().is_none_or(String::is_empty) {
@@ -55,10 +57,18 @@ impl Program {
             1 => program.to_owned(),
             _ => self.folder.join(program),
         });
-        command.args(&self.words[1..]).current_dir(&self.folder).kill_on_drop(true);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(&self.words[1..])
+            .current_dir(&self.folder)
+            .kill_on_drop(true);
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         // Otherwise Python holds back what it prints into a pipe, and may not read UTF-8.
-        command.env("PYTHONUNBUFFERED", "1").env("PYTHONIOENCODING", "utf-8");
+        command
+            .env("PYTHONUNBUFFERED", "1")
+            .env("PYTHONIOENCODING", "utf-8");
         let warden = warden(&mut command);
         let cannot_start = |cause: String| {
             let (program, folder) = (program.display(), self.folder.display());
@@ -66,7 +76,9 @@ impl Program {
                 "correct `system.command`; a script needs its interpreter, as in `python3 system.py`",
             )
         };
-        let mut child = command.spawn().map_err(|cause| cannot_start(cause.to_string()))?;
+        let mut child = command
+            .spawn()
+            .map_err(|cause| cannot_start(cause.to_string()))?;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
         let (Some(stdin), Some(stdout), Some(stderr)) = pipes else {
             return Err(cannot_start("it has no pipes".to_owned()));
@@ -86,7 +98,10 @@ impl Program {
 fn split(line: &str) -> Result<Vec<String>> {
     let unclosed = || Error::input("`command` has a quote that is not closed");
     let words = shlex::split(line).ok_or_else(unclosed)?;
-    match words.iter().find(|word| SHELL_OPERATORS.contains(&word.as_str())) {
+    match words
+        .iter()
+        .find(|word| SHELL_OPERATORS.contains(&word.as_str()))
+    {
         Some(operator) => Err(Error::input(format!(
             "`command` runs without a shell, so `{operator}` has no meaning"
         ))
@@ -100,8 +115,13 @@ fn split(line: &str) -> Result<Vec<String>> {
 #[cfg(unix)]
 fn warden(command: &mut Command) -> Option<Child> {
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", "read _; kill -s KILL 0"]).process_group(0);
-    shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    shell
+        .args(["-c", "read _; kill -s KILL 0"])
+        .process_group(0);
+    shell
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     let warden = shell.spawn().ok()?;
     command.process_group(warden.id()?.try_into().ok()?);
     Some(warden)
@@ -143,7 +163,7 @@ impl Process {
     }
 
     /// The next line that is not blank, or why there is none.
-    pub async fn exchange(&mut self, request: &str, limit: Duration) -> Result<String, String> {
+    pub async fn exchange(&mut self, request: &str, limit: Duration) -> Result<Vec<u8>, String> {
         match timeout(limit, self.next_line(request)).await {
             Ok(Some(line)) => Ok(line),
             Ok(None) => Err(match timeout(GRACE, self.child.wait()).await {
@@ -157,15 +177,21 @@ impl Process {
         }
     }
 
-    async fn next_line(&mut self, request: &str) -> Option<String> {
+    async fn next_line(&mut self, request: &str) -> Option<Vec<u8>> {
         // If the process is gone, what it printed and how it ended say more than this error.
         let _ = self.stdin.as_mut()?.write_all(request.as_bytes()).await;
         loop {
             let mut line = Vec::new();
             let mut stdout = (&mut self.stdout).take(LARGEST_REPLY_BYTES as u64);
-            stdout.read_until(b'\n', &mut line).await.ok().filter(|&length| length > 0)?;
-            let line = String::from_utf8_lossy(&line);
-            let line = line.trim_start_matches('\u{feff}').trim();
+            stdout
+                .read_until(b'\n', &mut line)
+                .await
+                .ok()
+                .filter(|&length| length > 0)?;
+            let line = line
+                .strip_prefix("\u{feff}".as_bytes())
+                .unwrap_or(&line)
+                .trim_ascii();
             if !line.is_empty() {
                 return Some(line.to_owned());
             }

@@ -12,8 +12,15 @@ use crate::remote::Address;
 const METHODS: [Method; 4] = [Method::GET, Method::POST, Method::PUT, Method::PATCH];
 /// How the names of credentials end, without case and punctuation.
 const SECRET_NAMES: [&str; 9] = [
-    "authorization", "auth", "apikey", "accesskey", "subscriptionkey", "token", "secret",
-    "password", "cookie",
+    "authorization",
+    "auth",
+    "apikey",
+    "accesskey",
+    "subscriptionkey",
+    "token",
+    "secret",
+    "password",
+    "cookie",
 ];
 
 pub(super) struct RequestTemplate {
@@ -33,7 +40,10 @@ impl RequestTemplate {
         check_url(spec.url.trim())?;
         let header = |(name, value): (&String, &String)| {
             let invalid = |_| Error::input(format!("{name:?} is not a valid name for a header"));
-            Ok((HeaderName::try_from(name).map_err(invalid)?, Template::parse(value)?))
+            Ok((
+                HeaderName::try_from(name).map_err(invalid)?,
+                Template::parse(value)?,
+            ))
         };
         let request = Self {
             method,
@@ -68,7 +78,10 @@ impl RequestTemplate {
         let mut in_headers = self.headers.iter().flat_map(|header| &header.1.0);
         let holds_passages = holds([Field::Contexts, Field::ContextTexts]);
         let (mistake, help) = if in_headers.any(|part| matches!(part, Part::Field(_))) {
-            ("a header cannot hold a placeholder", "move it to `body` or `url`")
+            (
+                "a header cannot hold a placeholder",
+                "move it to `body` or `url`",
+            )
         } else if !holds([Field::Question, Field::Id]) {
             (
                 "the request does not hold the question",
@@ -96,7 +109,9 @@ fn method(spec: &HttpSpec, url: &Template) -> Result<Method> {
         let is_get = spec.body.is_none() && url.0.contains(&Part::Field(Field::Question));
         return Ok(if is_get { Method::GET } else { Method::POST });
     };
-    let found = METHODS.into_iter().find(|method| method.as_str().eq_ignore_ascii_case(name));
+    let found = METHODS
+        .into_iter()
+        .find(|method| method.as_str().eq_ignore_ascii_case(name));
     found.ok_or_else(|| {
         Error::input(format!("unknown method {name:?}")).with_help("use GET, POST, PUT or PATCH")
     })
@@ -135,16 +150,25 @@ fn check_url(url: &str) -> Result<()> {
 
 /// The spec is copied into the run folder, which people pass on.
 fn refuse_written_secrets(spec: &HttpSpec, body: Option<&Value>) -> Result<()> {
-    let headers = spec.headers.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+    let headers = spec
+        .headers
+        .iter()
+        .map(|(name, value)| (name.as_str(), value.as_str()));
     let query = spec.url.split_once('?').map_or("", |(_, query)| query);
     let parameters = query.split('&').filter_map(|pair| pair.split_once('='));
     let login = authority(&spec.url).rsplit_once('@').map(|(login, _)| {
-        ("password", login.split_once(':').map_or(login, |(_, password)| password))
+        (
+            "password",
+            login
+                .split_once(':')
+                .map_or(login, |(_, password)| password),
+        )
     });
     let fields = body.and_then(Value::as_object).into_iter().flatten();
     let fields = fields.filter_map(|(name, value)| Some((name.as_str(), value.as_str()?)));
     let mut all = headers.chain(parameters).chain(login).chain(fields);
-    let is_written = |value: &str| !value.is_empty() && !value.contains("${") && !value.contains("{{");
+    let is_written =
+        |value: &str| !value.is_empty() && !value.contains("${") && !value.contains("{{");
     match all.find(|(name, value)| names_a_secret(name) && is_written(value)) {
         None => Ok(()),
         Some((name, _)) => Err(Error::input(format!(
@@ -154,7 +178,7 @@ fn refuse_written_secrets(spec: &HttpSpec, body: Option<&Value>) -> Result<()> {
     }
 }
 
-fn names_a_secret(name: &str) -> bool {
+pub(super) fn names_a_secret(name: &str) -> bool {
     let name = name.to_lowercase().replace(['-', '_'], "");
     name == "key" || SECRET_NAMES.iter().any(|ending| name.ends_with(ending))
 }

@@ -10,7 +10,11 @@ use serde_json::{Value, json};
 
 use crate::Query;
 
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'~');
 
 /// The values of the environment variables that a request names.
 pub(super) type Variables = HashMap<String, String>;
@@ -56,7 +60,10 @@ impl Field {
     fn text(self, query: &Query) -> String {
         let texts = query.contexts.iter().flatten().map(Passage::titled_text);
         let paragraphs: Vec<String> = match self {
-            Self::Contexts => (1..).zip(texts).map(|(n, text)| format!("[{n}] {text}")).collect(),
+            Self::Contexts => (1..)
+                .zip(texts)
+                .map(|(n, text)| format!("[{n}] {text}"))
+                .collect(),
             Self::ContextTexts => texts.collect(),
             _ => match self.value(query) {
                 Value::String(text) => return text,
@@ -153,7 +160,9 @@ impl Body {
         let entry = |(key, value): (&String, _)| Ok::<_, Error>((key.clone(), Self::parse(value)?));
         Ok(match value {
             Value::String(text) => Self::Text(Template::parse(text)?),
-            Value::Array(items) => Self::List(items.iter().map(Self::parse).collect::<Result<_>>()?),
+            Value::Array(items) => {
+                Self::List(items.iter().map(Self::parse).collect::<Result<_>>()?)
+            }
             Value::Object(keys) => Self::Map(keys.iter().map(entry).collect::<Result<_>>()?),
             _ => Self::Fixed(value.clone()),
         })
@@ -178,7 +187,10 @@ impl Body {
                 _ => template.text(query, variables).into(),
             },
             Self::List(items) => items.iter().map(fill).collect(),
-            Self::Map(entries) => entries.iter().map(|(key, body)| (key, fill(body))).collect(),
+            Self::Map(entries) => entries
+                .iter()
+                .map(|(key, body)| (key, fill(body)))
+                .collect(),
         }
     }
 }

@@ -11,8 +11,8 @@ use ragtrial_core::manifest::SystemFacts;
 use ragtrial_core::spec::{SystemRole, SystemSpec};
 use ragtrial_models::{CallError, Caller, Door, Model, Query};
 
-pub use reading::Found;
 use reading::Reader;
+pub use reading::{Found, Holding};
 
 pub struct System {
     model: Model,
@@ -44,7 +44,12 @@ impl System {
             role,
             most_passages: None,
         };
-        Ok(Self { model, reader: reader(spec, role)?, facts, failures: Mutex::default() })
+        Ok(Self {
+            model,
+            reader: reader(spec, role)?,
+            facts,
+            failures: Mutex::default(),
+        })
     }
 
     pub fn facts(&self) -> &SystemFacts {
@@ -67,7 +72,13 @@ impl System {
                 }
             })?;
             match self.reader.read(&reply) {
-                Ok((answer, found)) => return Ok(Said { answer, found, reused }),
+                Ok((answer, found)) => {
+                    return Ok(Said {
+                        answer,
+                        found,
+                        reused,
+                    });
+                }
                 // Running again retries what failed, or the log would serve this reply for ever.
                 Err(_) if reused => attempt += 1,
                 Err(cause) => return Err(CallError::Failed(cause)),

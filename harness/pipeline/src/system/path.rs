@@ -25,7 +25,10 @@ impl Path {
                 "write it like data.answer, choices[0].message.content or sources[*].text",
             )
         })?;
-        Ok(Self { written: written.to_owned(), steps })
+        Ok(Self {
+            written: written.to_owned(),
+            steps,
+        })
     }
 
     /// `[*]` gives a list with null for each item that lacks the rest, so that lists stay aligned.
@@ -59,7 +62,10 @@ fn bracketed(text: &str) -> Option<(Step, &str)> {
     if text.starts_with('"') {
         let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
         let key = strings.next()?.ok()?;
-        return Some((Step::Key(key), text[strings.byte_offset()..].strip_prefix(']')?));
+        return Some((
+            Step::Key(key),
+            text[strings.byte_offset()..].strip_prefix(']')?,
+        ));
     }
     Some(match text.split_once(']')? {
         ("*" | "", after) => (Step::Each, after),
@@ -73,10 +79,15 @@ fn follow(steps: &[Step], value: &Value) -> Option<Value> {
     };
     match (step, value) {
         (Step::Key(key), Value::Object(entries)) => follow(rest, entries.get(key)?),
-        (Step::Key(key), Value::Array(items)) => follow(rest, items.get(key.parse::<usize>().ok()?)?),
+        (Step::Key(key), Value::Array(items)) => {
+            follow(rest, items.get(key.parse::<usize>().ok()?)?)
+        }
         (Step::Index(index), Value::Array(items)) => {
             let from_start = usize::try_from(*index).ok();
-            follow(rest, items.get(from_start.or(items.len().checked_add_signed(*index))?)?)
+            follow(
+                rest,
+                items.get(from_start.or(items.len().checked_add_signed(*index))?)?,
+            )
         }
         (Step::Each, Value::Array(items)) => {
             let nested = rest.contains(&Step::Each);

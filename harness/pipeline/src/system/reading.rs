@@ -13,10 +13,30 @@ const SHOWN_DEPTH: usize = 5;
 /// The passages of one reply, best first.
 pub struct Found {
     pub hits: Vec<Hit>,
+    pub holding: Holding,
+}
+
+/// What a system says of its passages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Holding {
     /// Without ids of their own they are numbered, and say nothing about retrieval.
-    pub have_ids: bool,
+    pub ids: bool,
     /// Without text they can be neither judged against nor answered from.
-    pub have_text: bool,
+    pub text: bool,
+}
+
+impl Holding {
+    pub const ALL: Self = Self {
+        ids: true,
+        text: true,
+    };
+
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            ids: self.ids || other.ids,
+            text: self.text || other.text,
+        }
+    }
 }
 
 pub struct Reader {
@@ -59,9 +79,26 @@ impl Reader {
     }
 
     pub fn read(&self, reply: &Value) -> Result<(Option<String>, Option<Found>), String> {
+        // Plain text is an answer only where the spec says so, and is never a passage.
+        if let Value::String(text) = reply
+            && (text.trim().is_empty() || self.needs_contexts || self.answer.find(reply).is_none())
+        {
+            return Err(format!(
+                "the reply is not a JSON object: {}",
+                outline(reply, 0)
+            ));
+        }
         let read = || {
-            let answer = self.role.generates().then(|| self.answer(reply)).transpose()?;
-            let found = self.role.retrieves().then(|| self.passages(reply)).transpose()?;
+            let answer = self
+                .role
+                .generates()
+                .then(|| self.answer(reply))
+                .transpose()?;
+            let found = self
+                .role
+                .retrieves()
+                .then(|| self.passages(reply))
+                .transpose()?;
             Ok((answer, found.flatten()))
         };
         read().map_err(|cause: String| format!("{cause}; the reply holds {}", outline(reply, 0)))
@@ -69,14 +106,21 @@ impl Reader {
 
     fn answer(&self, reply: &Value) -> Result<String, String> {
         let path = &self.answer.written;
-        let found = self.answer.find(reply).ok_or_else(|| nothing("answer", &self.answer))?;
+        let found = self
+            .answer
+            .find(reply)
+            .ok_or_else(|| nothing("answer", &self.answer))?;
         text(&found).ok_or_else(|| format!("the answer at `{path}` is not text"))
     }
 
     fn passages(&self, reply: &Value) -> Result<Option<Found>, String> {
-        let column = |path: &Option<Path>, what| path.as_ref().map(|p| list(p, what, reply)).transpose();
+        let column =
+            |path: &Option<Path>, what| path.as_ref().map(|p| list(p, what, reply)).transpose();
         let ids = column(&self.ids, "ids")?;
-        let (titles, scores) = (column(&self.titles, "titles")?, column(&self.scores, "scores")?);
+        let (titles, scores) = (
+            column(&self.titles, "titles")?,
+            column(&self.scores, "scores")?,
+        );
         let items = match (list(&self.contexts, "passages", reply), &ids) {
             (Ok(items), _) => items,
             (Err(cause), _) if self.needs_contexts => return Err(cause),
@@ -86,14 +130,22 @@ impl Reader {
         let mut columns = [&ids, &titles, &scores].into_iter().flatten();
         if let Some(column) = columns.find(|column| column.len() != items.len()) {
             let (passages, others) = (items.len(), column.len());
-            return Err(format!("{passages} passages have {others} ids, titles or scores"));
+            return Err(format!(
+                "{passages} passages have {others} ids, titles or scores"
+            ));
         }
         let (mut hits, mut with_id, mut with_text) = (Vec::new(), 0, 0);
         for (index, item) in items.iter().enumerate() {
             let field = |column: &Option<Vec<Value>>, key: &str| {
-                column.as_ref().map_or(&item[key], |column| &column[index]).clone()
+                column
+                    .as_ref()
+                    .map_or(&item[key], |column| &column[index])
+                    .clone()
             };
-            let (id, words) = (text(&field(&ids, "id")), text(item.get("text").unwrap_or(item)));
+            let (id, words) = (
+                text(&field(&ids, "id")),
+                text(item.get("text").unwrap_or(item)),
+            );
             with_id += usize::from(id.is_some());
             with_text += usize::from(words.is_some());
             let passage = Passage {
@@ -110,12 +162,21 @@ impl Reader {
         let (have_ids, have_text) = (with_id == hits.len(), with_text == hits.len());
         let text_sought = self.contexts.written.contains("].");
         if !have_text && (with_text > 0 || !have_ids || text_sought) {
-            return Err(format!("a passage at `{}` has no text", self.contexts.written));
+            return Err(format!(
+                "a passage at `{}` has no text",
+                self.contexts.written
+            ));
         }
         if !have_ids && (with_id > 0 || ids.is_some()) {
             return Err("a passage has no id".to_owned());
         }
-        Ok(Some(Found { hits, have_ids, have_text }))
+        Ok(Some(Found {
+            hits,
+            holding: Holding {
+                ids: have_ids,
+                text: have_text,
+            },
+        }))
     }
 }
 

@@ -1,7 +1,9 @@
 //! The five facts that make a number reproducible.
 
 use ragtrial_core::Metric;
-use ragtrial_core::manifest::{ArmFacts, JudgeFacts, Manifest, ModelFacts, PromptFacts};
+use ragtrial_core::manifest::{
+    ArmFacts, JudgeFacts, Manifest, ModelFacts, PromptFacts, SystemFacts,
+};
 use serde::Serialize;
 
 use super::arms::{Shared, shared};
@@ -66,16 +68,26 @@ fn dataset(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
     let files = (data.files.iter())
         .map(|(name, hash)| words.fill("facts.file", &[("name", name), ("hash", &short(hash))]));
     let columns = (data.columns.iter()).map(|(role, column)| {
-        words.fill("facts.dataset.column", &[("role", role), ("column", column)])
+        words.fill(
+            "facts.dataset.column",
+            &[("role", role), ("column", column)],
+        )
     });
-    let skipped = (data.skipped_rows > 0)
-        .then(|| words.count("facts.dataset.skipped", data.skipped_rows));
+    let skipped =
+        (data.skipped_rows > 0).then(|| words.count("facts.dataset.skipped", data.skipped_rows));
     let details = [size].into_iter().chain(skipped).chain([format]);
     let details = details.chain(columns).chain(files).collect();
     vec![line(words.list([data.name.clone(), split]), details)]
 }
 
 fn retrieval(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
+    if let Some(system) = arm.system.as_ref().filter(|system| system.role.retrieves()) {
+        let passages = match system.most_passages {
+            Some(most) => words.count("facts.system.passages", most as u64),
+            None => words.get("facts.system.no_passages"),
+        };
+        return vec![own_system(system, passages, words)];
+    }
     let Some(retriever) = &arm.retriever else {
         return vec![line(words.get("facts.retrieval.none"), Vec::new())];
     };
@@ -90,6 +102,9 @@ fn retrieval(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
 }
 
 fn generator(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
+    if let Some(system) = arm.system.as_ref().filter(|system| system.role.generates()) {
+        return vec![own_system(system, words.get("facts.system.model"), words)];
+    }
     let Some(generator) = &arm.generator else {
         let only_retrieval = arm.metrics.iter().copied().all(Metric::is_retrieval);
         let key = match only_retrieval {
@@ -113,6 +128,16 @@ fn generator(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
         line.details.push(words.get("facts.model.attached"));
     }
     vec![line]
+}
+
+fn own_system(system: &SystemFacts, what: String, words: &Messages) -> Line {
+    let version = (system.version.iter())
+        .map(|version| words.fill("facts.system.version", &[("version", version)]));
+    let details = [system.address.clone()]
+        .into_iter()
+        .chain(version)
+        .collect();
+    line(words.list([words.get("facts.system.lead"), what]), details)
 }
 
 fn judges(arm: &ArmFacts, words: &Messages) -> Vec<Line> {

@@ -6,6 +6,7 @@ mod names;
 mod paths;
 mod shape;
 mod source;
+mod system;
 
 use std::path::Path;
 

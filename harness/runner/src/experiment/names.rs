@@ -114,6 +114,7 @@ fn check_arm(spec: &Spec) -> Located<()> {
     for (name, model) in &spec.models {
         ragtrial_models::check_model(model).map_err(|e| (e, KeyPath::of("models").key(name)))?;
     }
+    super::system::check(spec)?;
     generator_model(spec).map_err(|error| (error, KeyPath::of("generator.model")))?;
     for (index, name) in spec.judges.iter().enumerate() {
         let at = KeyPath::of("judges").index(index);

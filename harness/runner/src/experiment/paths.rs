@@ -21,6 +21,15 @@ pub fn make_absolute(spec: &mut Spec, source: &Source) {
         }
     }
 
+    if let Some(system) = spec.system.as_mut().filter(|s| s.command.is_some()) {
+        let folder = match &system.folder {
+            Some(folder) => absolute(&KeyPath::of("system.folder"), folder),
+            None => absolute(&KeyPath::of("system.command"), Path::new(".")),
+        };
+        // It is part of each call's key, so it must not depend on how the spec was named.
+        system.folder = Some(folder.canonicalize().unwrap_or(folder));
+    }
+
     let folder = |key: &KeyPath, model: &ModelSpec| {
         let path = absolute(key, Path::new(&model.model));
         let found = model.is_local() && path.is_dir();

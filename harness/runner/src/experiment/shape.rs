@@ -69,6 +69,7 @@ pub fn long_form(at: &KeyPath, value: &Value) -> Option<Value> {
     let text = scalar_text(value)?;
     match at.keys()[..] {
         ["models", _] => serde_json::to_value(ragtrial_models::parse_model(&text)?).ok(),
+        ["system", "http"] => Some(json!({"url": text})),
         [key] => SHORT_FORMS
             .iter()
             .find(|form| form.0 == key)

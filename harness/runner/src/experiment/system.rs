@@ -17,9 +17,14 @@ pub fn check(spec: &Spec) -> Located<()> {
     ];
     if let Some((stage, _)) = taken.into_iter().find(|stage| stage.1) {
         let error = Error::input(format!("both `system` and `{stage}` would be the {stage}"));
-        let help = "a system stands in for the retriever, the generator or both: remove what it replaces";
+        let help =
+            "a system stands in for the retriever, the generator or both: remove what it replaces";
         return Err((error.with_help(help), KeyPath::of(stage)));
     }
-    let key = if system.http.is_some() { "system.http" } else { "system.command" };
+    let key = if system.http.is_some() {
+        "system.http"
+    } else {
+        "system.command"
+    };
     System::check(system, role).map_err(|error| (error, KeyPath::of(key)))
 }

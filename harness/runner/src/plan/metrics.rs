@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use ragtrial_core::manifest::{LabelSource, Unavailable};
-use ragtrial_core::spec::Spec;
+use ragtrial_core::spec::{Spec, SystemRole};
 use ragtrial_core::{Error, Metric, Result};
 use ragtrial_data::Profile;
+
+use crate::survey::Survey;
 
 /// The cut-offs that are scored by default, beside the depth of the retrieval itself.
 const USUAL_CUTOFFS: [usize; 2] = [5, 10];
@@ -14,6 +16,7 @@ const USUAL_CUTOFFS: [usize; 2] = [5, 10];
 pub struct Data<'a> {
     pub spec: &'a Spec,
     pub profile: &'a Profile,
+    pub survey: &'a Survey,
     pub labels: Option<LabelSource>,
     pub citing: bool,
     pub judged: bool,
@@ -21,7 +24,8 @@ pub struct Data<'a> {
 
 impl Data<'_> {
     /// A metric that the spec names is kept even if the data does not allow it: it is then
-    /// counted as not applicable, with the reason.
+    /// counted as not applicable, with the reason. One that a system's passages are too bare for
+    /// is left out, since it would get a false score.
     pub fn choose(&self, dataset: &str) -> Result<(Vec<Metric>, Vec<Unavailable>)> {
         let mut metrics = match &self.spec.metrics {
             Some(names) => named(names)?,
@@ -53,24 +57,35 @@ impl Data<'_> {
         if self.spec.metrics.is_none() {
             metrics.retain(|metric| self.obstacle(*metric).is_none());
         }
+        metrics.retain(|metric| self.bare_passages(*metric).is_none());
         Ok((metrics.into_iter().collect(), unavailable))
     }
 
     pub fn notes(&self, metrics: &[Metric]) -> Vec<String> {
-        let Some(retriever) = &self.spec.retriever else {
-            return Vec::new();
-        };
         let mut notes = Vec::new();
+        if self.survey.reused > 0 {
+            notes.push(format!(
+                "{} of the system's replies were logged by an earlier invocation. If the system has \
+                 changed since, change `system.version` to ask it again.",
+                self.survey.reused
+            ));
+        }
+        if !self.survey.has_passages() && self.profile.with_contexts > 0 {
+            notes.push(
+                "The system was not given the dataset's contexts; `system.role: generator` sends them."
+                    .to_owned(),
+            );
+        }
+        let Some(depth) = self.retrieved() else {
+            return notes;
+        };
         let too_deep = metrics
             .iter()
-            .filter(|m| m.cutoff().is_some_and(|k| k > retriever.top_k));
+            .filter(|m| m.cutoff().is_some_and(|k| k > depth));
         notes.extend(too_deep.map(|metric| {
-            format!(
-                "{metric} counts only the {} passages that were retrieved.",
-                retriever.top_k
-            )
+            format!("{metric} counts only the {depth} passages that were retrieved.")
         }));
-        if self.spec.generator.is_none() && self.profile.with_answer > 0 {
+        if !self.spec.generates() && self.profile.with_answer > 0 {
             notes.push(
                 "The dataset's answers, and their citations, are judged against the retrieved \
                  passages, which may not be those that they were written from."
@@ -80,12 +95,26 @@ impl Data<'_> {
         notes
     }
 
-    fn usual(&self) -> BTreeSet<Metric> {
-        let depth = self
+    /// The most passages that a trial retrieves.
+    fn retrieved(&self) -> Option<usize> {
+        let top_k = self
             .spec
             .retriever
             .as_ref()
-            .map_or(self.profile.max_contexts, |r| r.top_k);
+            .map(|retriever| retriever.top_k);
+        top_k.or(self.survey.most_passages(self.spec))
+    }
+
+    fn bare_passages(&self, metric: Metric) -> Option<&'static str> {
+        let holding = self.survey.holding();
+        if metric.is_retrieval() && !holding.ids {
+            return Some("the system's passages have no ids");
+        }
+        (metric.needs_judge() && !holding.text).then_some("the system's passages have no text")
+    }
+
+    fn usual(&self) -> BTreeSet<Metric> {
+        let depth = self.retrieved().unwrap_or(self.profile.max_contexts);
         let depth = if depth == 0 { USUAL_CUTOFFS[0] } else { depth };
         let cutoffs = USUAL_CUTOFFS
             .into_iter()
@@ -100,12 +129,18 @@ impl Data<'_> {
     fn obstacle(&self, metric: Metric) -> Option<&'static str> {
         use Metric::*;
         let profile = self.profile;
-        let no_passages = self.spec.retriever.is_none() && profile.with_contexts == 0;
-        let no_answers = self.spec.generator.is_none() && profile.with_answer == 0;
+        let no_passages = !self.spec.retrieves() && profile.with_contexts == 0;
+        let system_retrieves = self.spec.system_role().is_some_and(SystemRole::retrieves);
+        let needs_passages = metric.is_retrieval() || metric.needs_judge();
+        let no_answers = !self.spec.generates() && profile.with_answer == 0;
         let no_answerability = profile.answerable + profile.unanswerable == 0;
+        if let Some(reason) = self.bare_passages(metric) {
+            return Some(reason);
+        }
         Some(match metric {
-            _ if (metric.is_retrieval() || metric.needs_judge()) && no_passages => {
-                "there are no contexts and no retriever"
+            _ if needs_passages && no_passages => "there are no contexts and no retriever",
+            _ if needs_passages && system_retrieves && !self.survey.has_passages() => {
+                "the system's replies have no `contexts`"
             }
             _ if metric.is_retrieval() && profile.with_relevance == 0 => {
                 "no example has relevant ids"

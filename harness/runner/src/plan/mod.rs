@@ -7,13 +7,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ragtrial_core::manifest::{ArmFacts, LabelSource, RetrieverFacts};
-use ragtrial_core::spec::{RetrieverSpec, Spec};
+use ragtrial_core::spec::{RetrieverSpec, Spec, SystemRole};
 use ragtrial_core::{Error, Result, text};
 use ragtrial_data::{Corpus, Dataset, Profile};
 use ragtrial_metrics::Setting;
 use ragtrial_pipeline::Retriever;
 
 use crate::experiment::{Arm, Experiment, JudgeName, generator_model, judge_name};
+use crate::survey::Survey;
 
 pub use data::open_dataset;
 
@@ -24,6 +25,8 @@ pub struct Plan {
     /// The judges that will be asked, by the names in the spec.
     pub judges: Vec<(String, JudgeName)>,
     pub setting: Setting,
+    /// What the system's replies held, once it has been asked.
+    pub survey: Survey,
     /// All but the facts of the generator and the judges, which need their models.
     pub facts: ArmFacts,
 }
@@ -51,7 +54,7 @@ pub fn plan(experiment: &Experiment) -> Result<Vec<Plan>> {
                 .transpose()?
                 .map(Arc::new),
         };
-        plans.push(Plan::new(arm, dataset, corpus)?);
+        plans.push(Plan::new(arm, dataset, corpus, Survey::default())?);
     }
     Ok(plans)
 }
@@ -65,7 +68,12 @@ fn corpus_path(spec: &Spec, dataset: &Dataset) -> Option<PathBuf> {
 }
 
 impl Plan {
-    fn new(arm: &Arm, dataset: Arc<Dataset>, corpus: Option<Arc<Corpus>>) -> Result<Self> {
+    fn new(
+        arm: &Arm,
+        dataset: Arc<Dataset>,
+        corpus: Option<Arc<Corpus>>,
+        survey: Survey,
+    ) -> Result<Self> {
         let (spec, profile) = (&arm.spec, dataset.profile());
         check_sources(spec, &dataset, corpus.is_some())?;
         let mut notes = dataset.notes().to_vec();
@@ -78,10 +86,14 @@ impl Plan {
             }
         }
         let labels = label_source(spec, profile);
-        let citing = spec.generator.is_some() || profile.cites;
+        let citing = match spec.system_role().is_some_and(SystemRole::generates) {
+            true => survey.cites(),
+            false => spec.generator.is_some() || profile.cites,
+        };
         let data = metrics::Data {
             spec,
             profile,
+            survey: &survey,
             labels,
             citing,
             judged: !judges.is_empty(),
@@ -117,8 +129,30 @@ impl Plan {
             corpus,
             judges,
             setting,
+            survey,
             facts,
         })
+    }
+
+    /// The same arm, planned again for what its system really replied.
+    pub fn knowing(self, survey: Survey) -> Result<Self> {
+        if self.spec.generator.is_some() && !survey.holding().text {
+            let error = Error::input("the system's passages have no text for the generator");
+            return Err(
+                error.with_help("return a `text` with each, or name its path in `contexts`")
+            );
+        }
+        let arm = Arm {
+            name: self.facts.name,
+            spec: self.spec,
+        };
+        Self::new(&arm, self.dataset, self.corpus, survey)
+    }
+
+    /// Indexes the corpus.
+    pub fn retriever(&self) -> Option<Retriever> {
+        let passages = || self.corpus.as_ref().map(|corpus| corpus.passages.clone());
+        Some(Retriever::new(self.spec.retriever.as_ref()?, passages()))
     }
 
     pub fn trials(&self) -> u64 {
@@ -139,7 +173,8 @@ impl Plan {
                 .filter(|p| text::needs_multilingual(&p.text));
             foreign.count() * 2 > corpus.passages.len()
         });
-        (multilingual < examples, multilingual > 0 || foreign_corpus)
+        let foreign = multilingual > 0 || foreign_corpus || self.survey.multilingual;
+        (multilingual < examples, foreign)
     }
 }
 
@@ -154,7 +189,7 @@ fn check_sources(spec: &Spec, dataset: &Dataset, has_corpus: bool) -> Result<()>
                 .with_help("name a file of passages in `retriever.corpus`"),
         );
     }
-    if spec.generator.is_some() {
+    if spec.generates() && !spec.retrieves() {
         return Err(Error::input(format!(
             "{name} has no contexts for the generator to answer from"
         ))
@@ -165,10 +200,10 @@ fn check_sources(spec: &Spec, dataset: &Dataset, has_corpus: bool) -> Result<()>
 
 /// The dataset's labels describe its own answers only. The two kinds are never mixed.
 fn label_source(spec: &Spec, profile: &Profile) -> Option<LabelSource> {
-    if spec.generator.is_none() && profile.labelled > 0 {
+    if !spec.generates() && profile.labelled > 0 {
         return Some(LabelSource::Dataset);
     }
-    let has_answers = spec.generator.is_some() || profile.with_answer > 0;
+    let has_answers = spec.generates() || profile.with_answer > 0;
     (has_answers && profile.with_references > 0).then_some(LabelSource::Gold)
 }
 
