@@ -48,7 +48,10 @@ pub(super) fn read(answer: &str, marks: &[Mark]) -> Reading {
         sentences.clear();
         split_block(answer, block, &mut sentences);
         for span in &sentences {
-            let start = span.start + markdown::bullet_len(&answer[span.clone()]);
+            let start = match block.kind {
+                Kind::Heading => span.end - answer[span.clone()].trim_start_matches('#').len(),
+                _ => span.start + markdown::bullet_len(&answer[span.clone()]),
+            };
             let sentence = &blank[start..span.end];
             if !is_lead_in(sentence, next.is_some()) {
                 push_parts(sentence, start, &mut parts);
@@ -86,13 +89,16 @@ fn blanked<'a>(answer: &'a str, marks: &[Mark]) -> Cow<'a, str> {
 fn is_layout(answer: &str, block: &Block, next: Option<&Block>) -> bool {
     let line = &answer[block.span.clone()];
     match block.kind {
-        Kind::Code | Kind::Rule | Kind::Heading => true,
+        Kind::Code | Kind::Rule => true,
+        // With nothing under it, a heading is the answer.
+        Kind::Heading => next.is_some(),
         // A table's header.
-        Kind::Row => next.is_some_and(|next| {
-            next.kind == Kind::Rule && answer[next.span.clone()].contains('|')
-        }),
+        Kind::Row => next
+            .is_some_and(|next| next.kind == Kind::Rule && answer[next.span.clone()].contains('|')),
         Kind::Prose | Kind::Item => {
-            let bold = line.strip_prefix("**").and_then(|rest| rest.strip_suffix("**"));
+            let bold = line
+                .strip_prefix("**")
+                .and_then(|rest| rest.strip_suffix("**"));
             let is_title = |title: &str| {
                 !title.contains(['*', '.', '。']) && !title.contains(|c: char| c.is_ascii_digit())
             };
@@ -109,7 +115,15 @@ fn is_lead_in(sentence: &str, has_sequel: bool) -> bool {
         return false;
     }
     let lower = sentence.to_ascii_lowercase();
-    let points = ["here is", "here are", "here's", "here’s", "below ", "以下是", "下面是"];
+    let points = [
+        "here is",
+        "here are",
+        "here's",
+        "here’s",
+        "below ",
+        "以下是",
+        "下面是",
+    ];
     let announces = ["following", "as follows", "steps", "如下", "以下"];
     let has_any = |words: &[&str]| words.iter().any(|word| lower.contains(word));
     let is_brief = has_sequel && word_count(sentence) <= 8 || has_any(&announces);
@@ -141,8 +155,20 @@ fn push_parts(sentence: &str, offset: usize, parts: &mut Vec<Part>) {
     let (count, whole) = (runs.clone().count(), offset..offset + sentence.len());
     for (index, run) in runs.enumerate() {
         let (first, last) = (&run[0], &run[run.len() - 1]);
-        let start = if count == 1 { whole.start } else { offset + first.span.start };
-        let end = if index + 1 == count { whole.end } else { offset + last.span.end };
-        parts.push(Part { span: start..end, cited_to: end, role: first.role });
+        let start = if count == 1 {
+            whole.start
+        } else {
+            offset + first.span.start
+        };
+        let end = if index + 1 == count {
+            whole.end
+        } else {
+            offset + last.span.end
+        };
+        parts.push(Part {
+            span: start..end,
+            cited_to: end,
+            role: first.role,
+        });
     }
 }

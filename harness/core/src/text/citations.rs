@@ -14,7 +14,6 @@ pub struct Mark {
 }
 
 const LONGEST_MARK_BYTES: usize = 300;
-const WIDEST_RANGE: usize = 100;
 const YEARS: Range<usize> = 1000..2200;
 
 /// Words that may stand before a passage's number, longer ones first.
@@ -48,9 +47,14 @@ pub fn citation_marks(text: &str, passage_ids: &[&str]) -> Vec<Mark> {
                 let is_syntax = is_link(&rest[len..])
                     || !follows_mark && is_subscript(&text[..at], inner, &rest[len..]);
                 let targets = targets(inner, &rest[..len], passage_ids).filter(|_| !is_syntax)?;
-                Some(Mark { span: at..at + len, targets })
+                Some(Mark {
+                    span: at..at + len,
+                    targets,
+                })
             });
-            at = mark.as_ref().map_or(text.ceil_char_boundary(at + 1), |mark| mark.span.end);
+            at = mark
+                .as_ref()
+                .map_or(text.ceil_char_boundary(at + 1), |mark| mark.span.end);
             marks.extend(mark);
         }
     }
@@ -117,7 +121,9 @@ pub(super) fn bracketed(text: &str) -> Option<(&str, usize)> {
 fn until(body: &str, close: char) -> Option<(&str, usize)> {
     let near = &body[..body.floor_char_boundary(LONGEST_MARK_BYTES)];
     let end = near.find([close, '[', '【', '\n'])?;
-    near[end..].starts_with(close).then(|| (&near[..end], end + close.len_utf8()))
+    near[end..]
+        .starts_with(close)
+        .then(|| (&near[..end], end + close.len_utf8()))
 }
 
 fn is_link(after: &str) -> bool {
@@ -148,12 +154,15 @@ fn is_unit(lead: &str) -> bool {
 }
 
 fn targets(inner: &str, written: &str, ids: &[&str]) -> Option<Vec<Citation>> {
-    let inner = inner.trim();
+    // 【2†source】 has a caption after its dagger.
+    let inner = inner.split_once('†').map_or(inner, |(id, _)| id).trim();
     // An id may itself hold a comma.
     if let Some(index) = position(inner, ids).filter(|_| number(inner).is_none()) {
         return Some(vec![Citation::Passage(index)]);
     }
-    let parts = inner.split([',', ';', '，', '；', '、']).flat_map(|part| part.split(" and "));
+    let parts = inner
+        .split([',', ';', '，', '；', '、'])
+        .flat_map(|part| part.split(" and "));
     let mut targets = Vec::new();
     for part in parts.map(str::trim).filter(|part| !part.is_empty()) {
         // "[0, 1]" is an interval.
@@ -179,11 +188,15 @@ fn resolve(part: &str, ids: &[&str], targets: &mut Vec<Citation>) -> Option<()> 
     } else if let Some((first, last)) = bare.split_once(['-', '–', '—', '~', '～'])
         && let (Some(first), Some(last)) = (number(first.trim()), number(last.trim()))
     {
-        if first == 0 || last < first || last - first > WIDEST_RANGE {
+        if first == 0 || last < first {
             return None;
         }
         for n in first..=last {
             targets.push(numbered(n, &n.to_string(), ids)?);
+            // One missing passage already makes the citation wrong, however wide the range.
+            if let Some(Citation::Dangling(_)) = targets.last() {
+                break;
+            }
         }
     } else if looks_like_id(part, ids) {
         targets.push(Citation::Dangling(format!("[{part}]")));
@@ -198,7 +211,9 @@ fn numbered(n: usize, written: &str, ids: &[&str]) -> Option<Citation> {
         return Some(Citation::Passage(n - 1));
     }
     let dangling = || (!YEARS.contains(&n)).then(|| Citation::Dangling(format!("[{written}]")));
-    position(written, ids).map(Citation::Passage).or_else(dangling)
+    position(written, ids)
+        .map(Citation::Passage)
+        .or_else(dangling)
 }
 
 fn position(id: &str, ids: &[&str]) -> Option<usize> {
@@ -209,7 +224,8 @@ fn position(id: &str, ids: &[&str]) -> Option<usize> {
 
 fn unlabelled<'a>(part: &'a str, ids: &[&str]) -> &'a str {
     let has = |text: &str, label: &str| {
-        text.get(..label.len()).is_some_and(|head| head.eq_ignore_ascii_case(label))
+        text.get(..label.len())
+            .is_some_and(|head| head.eq_ignore_ascii_case(label))
     };
     let Some(label) = LABELS.iter().find(|label| has(part, label)) else {
         return part;
@@ -224,14 +240,20 @@ fn unlabelled<'a>(part: &'a str, ids: &[&str]) -> &'a str {
 fn number(text: &str) -> Option<usize> {
     let mut digits = text.chars().map(super::quantities::digit);
     let first = usize::from(digits.next()??);
-    digits.try_fold(first, |n, digit| n.checked_mul(10)?.checked_add(digit?.into()))
+    digits.try_fold(first, |n, digit| {
+        n.checked_mul(10)?.checked_add(digit?.into())
+    })
 }
 
 fn looks_like_id(part: &str, ids: &[&str]) -> bool {
-    let stem = &part[..part.find(|c: char| !c.is_alphabetic()).unwrap_or(part.len())];
+    let stem = &part[..part
+        .find(|c: char| !c.is_alphabetic())
+        .unwrap_or(part.len())];
     let has_digit = part.contains(|c: char| c.is_ascii_digit());
     let is_like_others = ids.iter().any(|id| id.starts_with(stem));
-    let is_file = [".pdf", ".md", ".txt", ".html", ".docx"].iter().any(|end| part.ends_with(end));
+    let is_file = [".pdf", ".md", ".txt", ".html", ".docx"]
+        .iter()
+        .any(|end| part.ends_with(end));
     let is_plain = stem.starts_with(|c: char| c.is_lowercase() || is_han(c));
     !stem.is_empty()
         && !part.contains(char::is_whitespace)

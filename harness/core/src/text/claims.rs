@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::citations::{Mark, citation_marks, is_between_marks, without_marks};
 use super::assertions::{self, Part};
+use super::citations::{Mark, citation_marks, is_between_marks, without_marks};
 use super::{markdown, statement};
 use crate::Claim;
 
@@ -30,7 +30,11 @@ pub fn claims(answer: &str, question: &str, passage_ids: &[&str]) -> Vec<Claim> 
         }
         let is_fragment = statement::is_fragment(&text, question, is_alone, claims.is_empty());
         claims.push(Claim {
-            statement: if is_fragment { statement::join(question, &text) } else { text.clone() },
+            statement: if is_fragment {
+                statement::join(question, &text)
+            } else {
+                text.clone()
+            },
             text,
             span: code_points(span.start)..code_points(span.end),
             citations: cited.iter().flat_map(|mark| mark.targets.clone()).collect(),

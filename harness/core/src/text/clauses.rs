@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::{Regex, RegexSet};
 
 use super::script::{first_word, is_among};
+use super::statement::has_verb;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -24,10 +25,7 @@ pub(super) struct Clause {
     pub role: Role,
 }
 
-const SOURCE: &str = r"(?:(?:the|this|these|those|your|any(?:\ of\ the)?)\ )?
-    (?:(?:provided|given|retrieved|available|supplied|above|source|search|reference|three|two)\ )*
-    (?:contexts?|passages?|documents?|documentation|texts?|sources?|information|articles?|excerpts?
-      |results|materials?|knowledge\ base)\b(?:\ \d+)?";
+const SOURCE: &str = include_str!("patterns/source.regex");
 const ANSWER: &str =
     r"(?:answer|say|tell|state|determine|find|provide|give|specify|confirm|identify|locate|verify)";
 
@@ -42,12 +40,22 @@ const PATTERNS: [(Role, &str); 4] = [
 static ROLES: LazyLock<RegexSet> = LazyLock::new(|| {
     // ASCII classes keep the automaton small, and usable on Chinese text.
     let expanded = PATTERNS.map(|(_, pattern)| {
-        let pattern = pattern.replace("<source>", SOURCE).replace("<answer>", ANSWER);
+        let pattern = uncommented(pattern)
+            .replace("<source>", &uncommented(SOURCE))
+            .replace("<answer>", ANSWER);
         let pattern = pattern.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[a-z]");
         format!("(?x){}", pattern.replace(r"\d", "[0-9]"))
     });
     RegexSet::new(expanded).expect("the patterns are valid")
 });
+
+/// A placeholder in a comment would spill its later lines into the pattern.
+fn uncommented(pattern: &str) -> String {
+    let lines = pattern
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'));
+    lines.collect::<Vec<_>>().join("\n")
+}
 
 /// What stands between clauses. The first group sets the second against the first.
 static JOINT: LazyLock<Regex> = LazyLock::new(|| {
@@ -67,10 +75,19 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause> {
     let (mut scanned, mut in_quote) = (0, false);
     let joints = JOINT.find_iter(sentence).map(|joint| joint.range());
     for joint in joints.chain(std::iter::once(sentence.len()..sentence.len())) {
-        let quotes = sentence[scanned..joint.start].matches(['"', '“', '”']).count();
+        let quotes = sentence[scanned..joint.start]
+            .matches(['"', '“', '”'])
+            .count();
         (scanned, in_quote) = (joint.start, in_quote ^ (quotes % 2 == 1));
         if in_quote && !joint.is_empty() {
             continue;
+        }
+        if let Some(len) = assertion_before_and(&sentence[start..joint.start]) {
+            clauses.push(Clause {
+                span: start..start + len,
+                role: Role::Asserts,
+            });
+            start += len + AND.len();
         }
         let text = &sentence[start..joint.start];
         if text.contains(char::is_alphanumeric) {
@@ -83,16 +100,45 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause> {
                 }
                 (role, _) => role,
             };
-            clauses.push(Clause { span: start..joint.start, role });
+            clauses.push(Clause {
+                span: start..joint.start,
+                role,
+            });
         }
         (start, contrasts) = (joint.end, is_contrast(&sentence[joint]));
     }
     clauses
 }
 
+const AND: &str = " and ";
+
+/// The length of "It opened in 1987" in "It opened in 1987 and its cost is not mentioned".
+fn assertion_before_and(clause: &str) -> Option<usize> {
+    let mut joints = clause.match_indices(AND).take(4).map(|(at, _)| at);
+    joints.find(|&at| {
+        let (left, right) = (&clause[..at], &clause[at + AND.len()..]);
+        let asks = |word| {
+            is_among(
+                word,
+                &["who", "what", "when", "where", "why", "how", "whether"],
+            )
+        };
+        (right.contains(" no") || right.contains("n't") || right.contains("n’t"))
+            && role(right, false) == Role::Declines
+            && role(left, true) == Role::Asserts
+            && has_verb(left)
+            && !left.split(' ').any(asks)
+    })
+}
+
 fn is_contrast(joint: &str) -> bool {
     let word = joint.trim_matches([',', '，', ' ']);
-    !is_among(word, &["", "and", "so", "as", "because", "since", "-", "–", "—", "因为", "而且"])
+    !is_among(
+        word,
+        &[
+            "", "and", "so", "as", "because", "since", "-", "–", "—", "因为", "而且",
+        ],
+    )
 }
 
 /// Whether a clause has a subject of its own, and is not the next item of a list.
@@ -105,7 +151,7 @@ fn stands_alone(clause: &str) -> bool {
     const SUBJECTS: &[&str] = &["it", "they", "he", "she", "there", "only"];
     let first = first_word(clause);
     is_among(first, SUBJECTS)
-        || (first == "the" || first.starts_with(char::is_uppercase)) && super::statement::has_verb(clause)
+        || (first == "the" || first.starts_with(char::is_uppercase)) && has_verb(clause)
 }
 
 fn role(clause: &str, is_first: bool) -> Role {
@@ -113,32 +159,81 @@ fn role(clause: &str, is_first: bool) -> Role {
     let clause = clause.trim_start_matches(|c: char| {
         !c.is_alphanumeric() && (is_first || !matches!(c, '"' | '“' | '\'' | '‘' | '「'))
     });
+    if is_title(clause) {
+        return Role::Asserts;
+    }
     let mut plain = String::with_capacity(clause.len());
-    for word in clause.trim_end_matches(|c: char| !c.is_alphanumeric()).split_ascii_whitespace() {
+    for word in clause
+        .trim_end_matches(|c: char| !c.is_alphanumeric())
+        .split_ascii_whitespace()
+    {
         if !plain.is_empty() {
             plain.push(' ');
         }
-        plain.extend(word.chars().map(|c| if c == '’' { '\'' } else { c.to_ascii_lowercase() }));
+        plain.extend(word.chars().map(folded));
     }
     let leads = [
-        "answer: ", "note: ", "unfortunately ", "sorry ", "i'm sorry ", "i'm afraid ",
-        "i am afraid ", "答案：", "回答：", "答：", "抱歉",
+        "answer: ",
+        "note: ",
+        "note that ",
+        "please note that ",
+        "unfortunately ",
+        "sorry ",
+        "i'm sorry ",
+        "i'm afraid ",
+        "i am afraid ",
+        "答案：",
+        "回答：",
+        "答：",
+        "抱歉",
     ];
     let bare = leads.iter().find_map(|lead| plain.strip_prefix(lead));
-    let bare = bare.filter(|rest| !rest.is_empty() && !rest.starts_with("for ")).unwrap_or(&plain);
+    let bare = bare
+        .filter(|rest| !rest.is_empty() && !rest.starts_with("for "))
+        .unwrap_or(&plain);
     if is_bare_refusal(bare) {
         return Role::Declines;
     }
     if !ROLES.is_match(bare) {
         return Role::Asserts;
     }
-    ROLES.matches(bare).iter().next().map_or(Role::Asserts, |index| PATTERNS[index].0)
+    ROLES
+        .matches(bare)
+        .iter()
+        .next()
+        .map_or(Role::Asserts, |index| PATTERNS[index].0)
+}
+
+/// "I Can't Help Myself".
+fn is_title(clause: &str) -> bool {
+    let words = clause.split_whitespace();
+    clause.starts_with("I ")
+        && words.clone().count() >= 4
+        && words
+            .skip(1)
+            .all(|word| word.starts_with(char::is_uppercase) && word.contains(char::is_lowercase))
+        && !clause.contains("Answer")
+}
+
+/// The form that the patterns are written in: lower case, and simplified Chinese.
+fn folded(c: char) -> char {
+    const TRADITIONAL: &str = "無沒據資問題這個檔關訊確說給夠對從於並會內識庫檢結詳暫們來謝請議幫";
+    const SIMPLIFIED: &str = "无没据资问题这个档关讯确说给够对从于并会内识库检结详暂们来谢请议帮";
+    match c {
+        ..='\x7F' => c.to_ascii_lowercase(),
+        '’' => '\'',
+        // Both lists have three bytes to a character.
+        _ => TRADITIONAL
+            .find(c)
+            .and_then(|at| SIMPLIFIED[at..].chars().next())
+            .unwrap_or(c),
+    }
 }
 
 #[rustfmt::skip]
 fn is_bare_refusal(clause: &str) -> bool {
     matches!(clause,
-        "unknown" | "unanswerable" | "not answerable" | "n/a" | "noanswer" | "no_answer" | "no idea"
+        "unknown" | "no comment" | "unanswerable" | "not answerable" | "n/a" | "noanswer" | "no_answer" | "no idea"
         | "idk" | "not sure" | "not known" | "not found" | "not provided" | "not given"
         | "insufficient data" | "未知" | "不详" | "无答案" | "没有答案" | "答案未知" | "无可奉告")
 }

@@ -23,7 +23,10 @@ pub fn names(sentence: &str) -> Vec<&str> {
             close(&mut run);
             at += '《'.len_utf8();
             let span = at..at + title.len();
-            close(&mut Some(Run { span, certain: true }));
+            close(&mut Some(Run {
+                span,
+                certain: true,
+            }));
             at += title.len();
         } else if is_word_char(c) {
             let word = compound(rest);

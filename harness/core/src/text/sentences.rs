@@ -91,8 +91,10 @@ fn closers_len(text: &str, in_quote: &mut bool) -> usize {
 
 /// The length of the citation marks after a full stop, and of a stop repeated after them.
 fn marks_len(text: &str) -> usize {
+    // The bound keeps "[a.] [b.] [c.] …" linear.
+    const MOST_MARKS: usize = 100;
     let mut len = 0;
-    loop {
+    for _ in 0..MOST_MARKS {
         let rest = text[len..].trim_start_matches(if len > 0 { &[' ', ','][..] } else { &[' '] });
         match bracketed(rest) {
             Some((inner, mark))
@@ -103,7 +105,8 @@ fn marks_len(text: &str) -> usize {
             _ => break,
         }
     }
-    let is_subject = text.starts_with(' ') && text[len..].trim_start().starts_with(char::is_lowercase);
+    let is_subject =
+        text.starts_with(' ') && text[len..].trim_start().starts_with(char::is_lowercase);
     match len {
         _ if len == 0 || is_subject => 0,
         _ => text.len() - text[len..].trim_start_matches(['.', '。']).len(),

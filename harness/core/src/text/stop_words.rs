@@ -36,7 +36,8 @@ pub(super) fn is_function_word(word: &str) -> bool {
         | "thus" | "too" | "very" | "whereas" | "while" | "yes" | "yet")
 }
 
-const FUNCTION_CHARACTERS: &str = "的了是在和与及或也都就而且但把被这那哪谁吗呢吧啊呀之其于我你您他她它们";
+const FUNCTION_CHARACTERS: &str =
+    "的了是在和与及或也都就而且但把被这那哪谁吗呢吧啊呀之其于我你您他她它们";
 
 #[rustfmt::skip]
 const FUNCTION_PAIRS: &[&str] = &[
@@ -48,7 +49,12 @@ const FUNCTION_PAIRS: &[&str] = &[
 /// The length of the Chinese function word that `text` starts with, or 0.
 pub(super) fn chinese_function_len(text: &str) -> usize {
     let pair = text.get(..6).filter(|pair| FUNCTION_PAIRS.contains(pair));
-    let single = text.chars().next().filter(|&c| FUNCTION_CHARACTERS.contains(c));
+    let single = text
+        .chars()
+        .next()
+        .filter(|&c| FUNCTION_CHARACTERS.contains(c));
     let why = text.starts_with("为什么").then_some("为什么".len());
-    why.or(pair.map(str::len)).or(single.map(char::len_utf8)).unwrap_or(0)
+    why.or(pair.map(str::len))
+        .or(single.map(char::len_utf8))
+        .unwrap_or(0)
 }

@@ -71,7 +71,11 @@ fn for_each_token(mut rest: &str, mut visit: impl FnMut(Token)) {
         let tail = after.strip_prefix(['\'', '’']).unwrap_or("");
         let clitic = first_word(tail);
         let is_clitic = is_among(clitic, &["s", "t", "d", "m", "re", "ve", "ll"]);
-        rest = if is_clitic { &tail[clitic.len()..] } else { after };
+        rest = if is_clitic {
+            &tail[clitic.len()..]
+        } else {
+            after
+        };
         // What stands before "'t" is half an auxiliary: "doesn", "won".
         if clitic != "t" {
             visit(Token::Word(word));

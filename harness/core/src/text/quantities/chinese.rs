@@ -6,9 +6,14 @@ use super::{Parsed, digits};
 const MEASURES: &str = "个位名人次年月天日周岁米元倍层座条家项种件台辆本部届期章页张只所份间场批吨斤克升度秒号级类颗艘架栋套枚门支篇首轮段";
 /// 一 is mostly an article, except before these.
 const UNITS_OF_ONE: &str = "年天周岁米元倍吨斤克秒";
-const LONG_MEASURES: &[&str] = &["小时", "分钟", "公里", "公斤", "公顷", "美元", "世纪", "个月", "平方", "厘米", "毫米", "千米", "千克"];
+const LONG_MEASURES: &[&str] = &[
+    "小时", "分钟", "公里", "公斤", "公顷", "美元", "世纪", "个月", "平方", "厘米", "毫米", "千米",
+    "千克",
+];
 /// Where 千 and 百 belong to the unit or the next word.
-const PREFIXED: &[&str] = &["千米", "千克", "千瓦", "千卡", "千伏", "千焦", "百分", "百帕"];
+const PREFIXED: &[&str] = &[
+    "千米", "千克", "千瓦", "千卡", "千伏", "千焦", "百分", "百帕",
+];
 
 pub(super) fn digit(c: char) -> Option<u8> {
     Some(match c {
@@ -45,7 +50,9 @@ pub(super) fn is_numeral(c: char) -> bool {
 pub(super) fn spelt_out(text: &str) -> Parsed<'_, (f64, usize)> {
     let rest = text.trim_start_matches(|c| digit(c).is_some());
     let numerals = text[..text.len() - rest.len()].chars().filter_map(digit);
-    let read = numerals.fold((0.0, 0), |(value, count), d| (value * 10.0 + f64::from(d), count + 1));
+    let read = numerals.fold((0.0, 0), |(value, count), d| {
+        (value * 10.0 + f64::from(d), count + 1)
+    });
     (read.1 > 0).then_some((read, rest))
 }
 
@@ -67,7 +74,8 @@ pub(super) fn number<'a>(before: &str, text: &'a str) -> Parsed<'a, f64> {
     if let Some((part, rest)) = rest.strip_prefix("分之").and_then(compound) {
         return Some((part / value, rest));
     }
-    let is_vague = before.ends_with(['几', '周']) || before.ends_with("星期") || rest.starts_with('几');
+    let is_vague =
+        before.ends_with(['几', '周']) || before.ends_with("星期") || rest.starts_with('几');
     let is_single = text[..text.len() - rest.len()].chars().count() == 1;
     (!is_vague && (!is_single || is_count(before, value, rest))).then_some((value, rest))
 }
@@ -76,9 +84,13 @@ fn is_count(before: &str, value: f64, after: &str) -> bool {
     let is_whole_answer = before.is_empty() && after.trim_end_matches('。').is_empty();
     let measures = if value == 1.0 { UNITS_OF_ONE } else { MEASURES };
     let is_measured = after.starts_with(|c| measures.contains(c))
-        || LONG_MEASURES.iter().any(|measure| after.starts_with(measure));
+        || LONG_MEASURES
+            .iter()
+            .any(|measure| after.starts_with(measure));
     let is_word = match value {
-        1.0 => before.ends_with(['统', '唯', '同', '每', '这', '那', '哪', '某', '之', '上', '下']),
+        1.0 => before.ends_with([
+            '统', '唯', '同', '每', '这', '那', '哪', '某', '之', '上', '下',
+        ]),
         10.0 => before.ends_with('数'),
         _ => false,
     };
@@ -95,7 +107,10 @@ pub(super) fn compound(text: &str) -> Parsed<'_, f64> {
     };
     loop {
         let mut next = rest.trim_start_matches(' ');
-        if let Some(vague) = next.strip_prefix(['多', '余']).filter(|s| s.starts_with(['万', '亿'])) {
+        if let Some(vague) = next
+            .strip_prefix(['多', '余'])
+            .filter(|s| s.starts_with(['万', '亿']))
+        {
             next = vague;
         }
         let Some((c, unit)) = next.chars().next().and_then(|c| Some((c, unit(c)?))) else {
@@ -148,9 +163,16 @@ pub(super) fn small(text: &str, most: u8) -> Parsed<'_, u8> {
     let (value, rest) = match digits::integer(text) {
         Some(((value, _), rest)) => (value, rest),
         None => {
-            let text = text.strip_prefix('零').filter(|s| s.starts_with(is_numeral)).unwrap_or(text);
-            let (numerals, rest) = text.split_at(text.find(|c| !is_numeral(c)).unwrap_or(text.len()));
-            (compound(numerals).filter(|(_, left)| left.is_empty())?.0, rest)
+            let text = text
+                .strip_prefix('零')
+                .filter(|s| s.starts_with(is_numeral))
+                .unwrap_or(text);
+            let (numerals, rest) =
+                text.split_at(text.find(|c| !is_numeral(c)).unwrap_or(text.len()));
+            (
+                compound(numerals).filter(|(_, left)| left.is_empty())?.0,
+                rest,
+            )
         }
     };
     (value <= most.into()).then(|| (value as u8, rest.strip_prefix(' ').unwrap_or(rest)))

@@ -15,7 +15,9 @@ pub(in crate::text) fn digit(c: char) -> Option<u8> {
 pub(super) fn integer(text: &str) -> Parsed<'_, (f64, usize)> {
     let (mut value, mut count) = (0.0, 0);
     let rest = text.trim_start_matches(|c| {
-        digit(c).inspect(|&d| (value, count) = (value * 10.0 + f64::from(d), count + 1)).is_some()
+        digit(c)
+            .inspect(|&d| (value, count) = (value * 10.0 + f64::from(d), count + 1))
+            .is_some()
     });
     (count > 0).then_some(((value, count), rest))
 }
@@ -23,7 +25,15 @@ pub(super) fn integer(text: &str) -> Parsed<'_, (f64, usize)> {
 /// "12,000.5", without a sign or a scale.
 pub(super) fn decimal(text: &str) -> Parsed<'_, f64> {
     let ((mut value, leading), mut rest) = integer(text)?;
-    while let Some(((group, 3), after)) = rest.strip_prefix([',', '\u{202F}']).and_then(integer)
+    // Between narrow digits, a wide comma ends a clause.
+    let comma = if text.starts_with(|c: char| c.is_ascii()) {
+        ','
+    } else {
+        '，'
+    };
+    while let Some(((group, 3), after)) = rest
+        .strip_prefix([',', comma, '\u{202F}'])
+        .and_then(integer)
         && leading <= 3
     {
         (value, rest) = (value * 1000.0 + group, after);
@@ -41,7 +51,11 @@ pub(super) fn number<'a>(before: &str, text: &'a str) -> Parsed<'a, f64> {
     if is_version {
         return None;
     }
-    if rest.trim_start_matches(' ').starts_with(['十', '百', '千', '万', '亿', '萬', '億']) {
+    let unit = rest.trim_start_matches(' ');
+    let is_vague = unit
+        .strip_prefix(['多', '余'])
+        .is_some_and(|s| s.starts_with(['万', '亿']));
+    if is_vague || unit.starts_with(['十', '百', '千', '万', '亿', '萬', '億']) {
         return chinese::compound(text);
     }
     let suffix = first_word(rest);
@@ -59,7 +73,9 @@ pub(super) fn number<'a>(before: &str, text: &'a str) -> Parsed<'a, f64> {
         (_, "bn") => Some(1e9),
         _ => english::scale(word),
     };
-    Some(scale.map_or((value, rest), |scale| (value * scale, &spaced[word.len()..])))
+    Some(scale.map_or((value, rest), |scale| {
+        (value * scale, &spaced[word.len()..])
+    }))
 }
 
 /// "-5" and ".5", but not the second half of "3-5" or what follows a full stop.

@@ -37,6 +37,10 @@ fn classify(word: &str) -> Option<Word> {
     })
 }
 
+pub(super) fn may_start_number(word: &str) -> bool {
+    matches!(word, "a" | "A") || classify(word).is_some()
+}
+
 pub(super) fn scale(word: &str) -> Option<f64> {
     match classify(word)? {
         Word::Scale(scale) => Some(scale),
@@ -59,11 +63,13 @@ pub(super) fn small(text: &str) -> Parsed<'_, (u8, bool)> {
         Word::Scale(_) => return None,
     };
     let units = next_word(rest).filter(|_| tens >= 20);
-    Some(match units.and_then(|(word, after)| Some((classify(word)?, after))) {
-        Some((Word::Cardinal(n @ 1..=9), after)) => ((tens + n, false), after),
-        Some((Word::Ordinal(n @ 1..=9), after)) => ((tens + n, true), after),
-        _ => ((tens, false), rest),
-    })
+    Some(
+        match units.and_then(|(word, after)| Some((classify(word)?, after))) {
+            Some((Word::Cardinal(n @ 1..=9), after)) => ((tens + n, false), after),
+            Some((Word::Ordinal(n @ 1..=9), after)) => ((tens + n, true), after),
+            _ => ((tens, false), rest),
+        },
+    )
 }
 
 pub(super) fn number<'a>(before: &str, text: &'a str) -> Parsed<'a, f64> {
@@ -118,7 +124,11 @@ fn scaled(mut group: f64, mut rest: &str) -> (f64, &str) {
 
 fn denominator(numerator: u8, text: &str) -> Parsed<'_, f64> {
     let (word, rest) = next_word(text)?;
-    let singular = if numerator == 1 { word } else { word.strip_suffix('s')? };
+    let singular = if numerator == 1 {
+        word
+    } else {
+        word.strip_suffix('s')?
+    };
     match (singular, classify(singular)) {
         ("half", _) => Some((2.0, rest)),
         ("quarter", _) => Some((4.0, rest)),
@@ -128,7 +138,9 @@ fn denominator(numerator: u8, text: &str) -> Parsed<'_, f64> {
 }
 
 fn is_pronoun(previous: &str, after: &str) -> bool {
-    const BEFORE: &[&str] = &["no", "the", "this", "that", "which", "any", "each", "every", "new", "loved"];
+    const BEFORE: &[&str] = &[
+        "no", "the", "this", "that", "which", "any", "each", "every", "new", "loved",
+    ];
     const AFTER: &[&str] = &[
         "of", "another", "can", "could", "may", "might", "must", "should", "would", "who", "that",
         "such", "way",

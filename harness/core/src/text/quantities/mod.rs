@@ -36,11 +36,24 @@ impl Amount {
         use Amount::{Date, Number};
         match (*self, *evidence) {
             (Number(a), Number(b)) => (a - b).abs() <= 1e-14 * a.abs().max(b.abs()),
-            (Number(n), Date { year, .. }) | (Date { year, month: None, day: None }, Number(n)) => {
-                year.map(f64::from) == Some(n)
-            }
+            (Number(n), Date { year, .. })
+            | (
+                Date {
+                    year,
+                    month: None,
+                    day: None,
+                },
+                Number(n),
+            ) => year.map(f64::from) == Some(n),
             (Date { .. }, Number(_)) => false,
-            (Date { year, month, day }, Date { year: y, month: m, day: d }) => {
+            (
+                Date { year, month, day },
+                Date {
+                    year: y,
+                    month: m,
+                    day: d,
+                },
+            ) => {
                 (year.is_none() || year == y)
                     && (month.is_none() || month == m)
                     && (day.is_none() || day == d)
@@ -52,15 +65,23 @@ impl Amount {
 /// A value, and the text that is left after it.
 type Parsed<'a, T> = Option<(T, &'a str)>;
 
+/// No quantity is longer, and the bound keeps an endless run of numerals linear.
+const LONGEST_BYTES: usize = 160;
+
 /// The quantities of a text, in order and without overlap.
 pub fn quantities(text: &str) -> Vec<Quantity> {
     let mut found = Vec::new();
     let mut at = 0;
     while let Some(c) = text[at..].chars().next() {
         let (before, rest) = text.split_at(at);
-        if let Some((value, after)) = read(before, rest, c) {
-            let end = text.len() - after.len();
-            found.push(Quantity { span: at..end, value });
+        let near = &rest[..rest.floor_char_boundary(LONGEST_BYTES)];
+        let is_whole = |(_, after): &(Amount, &str)| !after.is_empty() || near.len() == rest.len();
+        if let Some((value, after)) = read(before, near, c).filter(is_whole) {
+            let end = at + near.len() - after.len();
+            found.push(Quantity {
+                span: at..end,
+                value,
+            });
             at = end;
         } else {
             at += skipped_len(rest, c);
@@ -82,18 +103,22 @@ fn read<'a>(before: &str, text: &'a str, first: char) -> Parsed<'a, Amount> {
             .or_else(|| number(times::chinese(text)))
             .or_else(|| number(digits::number(before, text)))
     } else if first.is_ascii_alphabetic() {
+        let word = first_word(text);
+        if !english::may_start_number(word) && !dates::is_month(word) && !times::is_noon(word) {
+            return None;
+        }
         dates::month_first(before, text)
             .or_else(|| dates::day_first(text))
             .or_else(|| number(times::clock(text)))
             .or_else(|| number(english::number(before, text)))
     } else if matches!(first, '-' | '−' | '.') {
         number(digits::signed_or_fractional(before, text))
-    } else if first.is_ascii() {
-        None
-    } else {
+    } else if chinese::is_numeral(first) || first == '第' || times::starts_with_period(text) {
         dates::chinese(text)
             .or_else(|| number(times::chinese(text)))
             .or_else(|| number(chinese::number(before, text)))
+    } else {
+        None
     }
 }
 
@@ -101,7 +126,8 @@ fn without_percent(text: &str) -> &str {
     let spaced = text.strip_prefix(' ').unwrap_or(text);
     let signs = ["%", "％", "percent", "per cent"];
     let rest = signs.iter().find_map(|sign| spaced.strip_prefix(sign));
-    rest.filter(|rest| !rest.starts_with("age") && !rest.starts_with("ile")).unwrap_or(text)
+    rest.filter(|rest| !rest.starts_with("age") && !rest.starts_with("ile"))
+        .unwrap_or(text)
 }
 
 /// Passes over a whole word, so that the digits of "B12", "XR-7" and "1.2.3" are no quantities.
@@ -112,7 +138,10 @@ fn skipped_len(text: &str, first: char) -> usize {
     if !is_word_char(first) {
         return first.len_utf8();
     }
-    if let Some(code) = ["USD", "EUR", "GBP", "RMB", "CNY"].iter().find(|c| text.starts_with(**c)) {
+    if let Some(code) = ["USD", "EUR", "GBP", "RMB", "CNY"]
+        .iter()
+        .find(|c| text.starts_with(**c))
+    {
         return code.len();
     }
     let mut len = first_word(text).len();

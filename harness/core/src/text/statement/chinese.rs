@@ -11,10 +11,13 @@ const QUESTION_WORDS: &[&str] = &[
 ];
 /// These ask for a clause, which no slot in the question can take.
 const OPEN_QUESTIONS: &[&str] = &["为什么", "为何", "怎么", "怎样", "如何", "还是"];
-const MEASURES: &str = "一两三四几个些位家座种条部本项所支类名款";
+const MEASURES: &str = "个些位家座种条部本项所支类名款";
 
 pub(super) fn declare(question: &str, answer: &str) -> Option<String> {
-    let question = question.trim_start_matches("请问").trim_start_matches('，').trim_end_matches('呢');
+    let question = question
+        .trim_start_matches("请问")
+        .trim_start_matches('，')
+        .trim_end_matches('呢');
     if let Some(affirms) = polarity(answer)
         && let Some(statement) = yes_or_no(question, affirms)
     {
@@ -26,7 +29,10 @@ pub(super) fn declare(question: &str, answer: &str) -> Option<String> {
     let (at, word) = find_slot(question)?;
     let (before, mut after) = (&question[..at], &question[at + word.len()..]);
     if word == "哪" {
-        after = after.trim_start_matches(|c| MEASURES.contains(c));
+        after = after.trim_start_matches(['一', '两', '三', '四', '几']);
+        after = after
+            .strip_prefix(|c| MEASURES.contains(c))
+            .unwrap_or(after);
     }
     if find_slot(after).is_some() {
         return None;
@@ -37,7 +43,10 @@ pub(super) fn declare(question: &str, answer: &str) -> Option<String> {
     }
     // 多少米 with 300米 keeps one 米, and 位于哪里 with 位于北京 one 位于.
     let after = &after[overlap(answer, after)..];
-    Some(format!("{before}{}{after}", &answer[overlap(before, answer)..]))
+    Some(format!(
+        "{before}{}{after}",
+        &answer[overlap(before, answer)..]
+    ))
 }
 
 fn find_slot(question: &str) -> Option<(usize, &'static str)> {
@@ -45,8 +54,12 @@ fn find_slot(question: &str) -> Option<(usize, &'static str)> {
     question.char_indices().find_map(|(at, c)| {
         in_title = c == '《' || in_title && c != '》';
         let rest = &question[at..];
-        let is_other_word = ["几乎", "几何", "几内亚", "哪怕", "哪吒"].iter().any(|w| rest.starts_with(w));
-        let word = QUESTION_WORDS.iter().find(|word| rest.starts_with(**word))?;
+        let is_other_word = ["几乎", "几何", "几内亚", "哪怕", "哪吒"]
+            .iter()
+            .any(|w| rest.starts_with(w));
+        let word = QUESTION_WORDS
+            .iter()
+            .find(|word| rest.starts_with(**word))?;
         (!in_title && !is_other_word).then_some((at, *word))
     })
 }
@@ -54,7 +67,9 @@ fn find_slot(question: &str) -> Option<(usize, &'static str)> {
 /// The length of the longest end of `left` that `right` starts with.
 fn overlap(left: &str, right: &str) -> usize {
     let mut lengths = (1..=left.len().min(right.len())).rev();
-    lengths.find(|&len| right.get(..len).is_some_and(|head| left.ends_with(head))).unwrap_or(0)
+    lengths
+        .find(|&len| right.get(..len).is_some_and(|head| left.ends_with(head)))
+        .unwrap_or(0)
 }
 
 fn yes_or_no(question: &str, affirms: bool) -> Option<String> {
@@ -70,7 +85,9 @@ fn yes_or_no(question: &str, affirms: bool) -> Option<String> {
     if let Some((asked, yes, no)) = choices.iter().find(|(asked, ..)| question.contains(asked)) {
         return Some(question.replacen(asked, if affirms { yes } else { no }, 1));
     }
-    let statement = question.strip_suffix('吗').filter(|rest| !rest.contains(['不', '没']))?;
+    let statement = question
+        .strip_suffix('吗')
+        .filter(|rest| !rest.contains(['不', '没']))?;
     if affirms {
         return Some(statement.to_owned());
     }

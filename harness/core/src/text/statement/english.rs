@@ -4,6 +4,9 @@ use super::{polarity, verbs};
 use crate::text::script::{first_word, is_among};
 
 const QUESTION_WORDS: &[&str] = &["who", "whom", "what", "which", "when", "where", "how"];
+const ADVERBS: &[&str] = &[
+    "not", "also", "often", "usually", "never", "always", "still",
+];
 #[rustfmt::skip]
 const PREPOSITIONS: &[&str] = &[
     "in", "on", "at", "by", "for", "from", "to", "of", "with", "as", "after", "before", "during",
@@ -32,21 +35,36 @@ fn sentence(parts: &[&[&str]]) -> Option<String> {
     Some(parts.concat().join(" "))
 }
 
+/// A statement from its parts, in which "did open" is "opened".
+fn affirmed(subject: &[&str], auxiliary: &str, predicate: &[&[&str]]) -> Option<String> {
+    let predicate = predicate.concat();
+    if !verbs::is_do(auxiliary) {
+        return sentence(&[subject, &[auxiliary], &predicate]);
+    }
+    let (verb, rest) = predicate.split_first()?;
+    sentence(&[subject, &[&verbs::inflected(auxiliary, verb)?], rest])
+}
+
 fn yes_or_no(auxiliary: &str, rest: &[&str], affirms: bool) -> Option<String> {
     let auxiliary = auxiliary.to_lowercase();
     if !verbs::is_auxiliary(&auxiliary) || rest.contains(&"or") || rest.contains(&"not") {
         return None;
     }
     let (subject, predicate) = rest.split_at(subject_len(&auxiliary, rest)?);
-    let not: &[&str] = if affirms { &[] } else { &["not"] };
-    sentence(&[subject, &[&auxiliary], not, predicate])
+    match affirms {
+        true => affirmed(subject, &auxiliary, &[predicate]),
+        false => sentence(&[subject, &[&auxiliary, "not"], predicate]),
+    }
 }
 
 /// How many of the words after an inverted auxiliary are its subject.
 fn subject_len(auxiliary: &str, words: &[&str]) -> Option<usize> {
     let is_be = is_among(auxiliary, verbs::BE);
     let takes_participle = is_be || is_among(auxiliary, &["has", "have", "had"]);
-    if is_among(words.first()?, &["it", "he", "she", "they", "there", "i", "we", "you"]) {
+    if is_among(
+        words.first()?,
+        &["it", "he", "she", "they", "there", "i", "we", "you"],
+    ) {
         return Some(1);
     }
     let verb = match takes_participle {
@@ -54,7 +72,11 @@ fn subject_len(auxiliary: &str, words: &[&str]) -> Option<usize> {
         false => verbs::find(words, |word| verbs::is_plain(word) || word == "be"),
     };
     let named = || {
-        let is_name = |i: usize| words.get(i).is_some_and(|w| w.starts_with(char::is_uppercase));
+        let is_name = |i: usize| {
+            words
+                .get(i)
+                .is_some_and(|w| w.starts_with(char::is_uppercase))
+        };
         let start = usize::from(is_among(words[0], &["the", "both"]));
         let joins = |i: usize| is_among(words[i], &["and", "of"]) && is_name(i + 1);
         let end = (start..words.len()).find(|&i| !is_name(i) && !joins(i))?;
@@ -64,7 +86,15 @@ fn subject_len(auxiliary: &str, words: &[&str]) -> Option<usize> {
         (end > start && opens_predicate).then_some(end)
     };
     let short = (is_be && words.len() == 3 && words[0] == "the").then_some(2);
-    let len = if is_be { named().or(verb).or(short) } else { verb }?;
+    let len = if is_be {
+        named().or(verb).or(short)
+    } else {
+        verb
+    }?;
+    // Either word may be the verb: "did the design work start", "did the crew start work".
+    if !takes_participle && words.get(len + 1).is_some_and(|next| verbs::is_plain(next)) {
+        return None;
+    }
     // The verb of a relative clause is not the question's.
     let is_relative = |word: &&str| is_among(word, &["that", "who", "which", "whose", "where"]);
     (!words[..len].iter().any(is_relative)).then_some(len)
@@ -74,7 +104,10 @@ fn subject_len(auxiliary: &str, words: &[&str]) -> Option<usize> {
 fn fronted(words: &[&str], preposition: Option<&str>, answer: &str) -> Option<String> {
     let at = (1..words.len().min(6)).find(|&i| verbs::is_finite(words[i]))?;
     let (phrase, verb, rest) = (&words[..at], words[at], &words[at + 1..]);
-    if phrase[1..].iter().any(|word| is_among(word, &["that", "who", "which"])) {
+    if phrase[1..]
+        .iter()
+        .any(|word| is_among(word, &["that", "who", "which"]))
+    {
         return None;
     }
     let filler = filler(phrase, answer)?;
@@ -84,7 +117,9 @@ fn fronted(words: &[&str], preposition: Option<&str>, answer: &str) -> Option<St
     let is_be = is_among(verb, verbs::BE);
     if is_adverbial || preposition.is_some() || is_stranded {
         let place = match preposition {
-            _ if is_stranded && is_among(first_word(answer), &rest[rest.len() - 1..]) => return None,
+            _ if is_stranded && is_among(first_word(answer), &rest[rest.len() - 1..]) => {
+                return None;
+            }
             _ if is_stranded || is_among(first_word(answer), PREPOSITIONS) => filler,
             Some(preposition) => format!("{preposition} {filler}"),
             None => format!("{} {filler}", preposition_for(answer)),
@@ -94,23 +129,35 @@ fn fronted(words: &[&str], preposition: Option<&str>, answer: &str) -> Option<St
             true => rest.len(),
             false => subject_len(verb, rest).filter(|_| verbs::is_auxiliary(verb))?,
         };
-        return sentence(&[&rest[..len], &[verb], &rest[len..], &[&place]]);
+        return affirmed(&rest[..len], verb, &[&rest[len..], &[&place]]);
     }
+    let is_verb = |w: &&str| verbs::is_past(w) || verbs::is_plain(w) || matches!(*w, "be" | "been");
     let is_subject = !verbs::is_auxiliary(verb)
-        || rest.first().is_some_and(|w| verbs::is_past(w) || verbs::is_plain(w) || *w == "been");
+        || rest
+            .iter()
+            .find(|word| !is_among(word, ADVERBS))
+            .is_some_and(is_verb);
     let ends_in_verb = rest.last().is_some_and(|last| verbs::is_past(last));
     if is_subject {
         sentence(&[&[&filler, verb], rest])
     } else if is_be && !ends_in_verb {
         match rest {
             ["there", place @ ..] => sentence(&[&["there", verb, &filler], place]),
-            _ if is_among(phrase[0], &["how"]) && !is_count(phrase) || rest.first() == Some(&"the") => {
+            _ if is_among(phrase[0], &["how"]) && !is_count(phrase)
+                || rest
+                    .first()
+                    .is_some_and(|w| *w == "the" || w.starts_with(char::is_uppercase)) =>
+            {
                 sentence(&[rest, &[verb, &filler]])
             }
             _ => sentence(&[&[&filler, verb], rest]),
         }
     } else if let Some(len) = subject_len(verb, rest).filter(|&len| len < rest.len()) {
-        sentence(&[&rest[..len], &[verb, rest[len], &filler], &rest[len + 1..]])
+        affirmed(
+            &rest[..len],
+            verb,
+            &[&[rest[len], &filler], &rest[len + 1..]],
+        )
     } else {
         (verb == "has" || verb == "had").then(|| sentence(&[&[&filler, verb], rest]))?
     }
@@ -140,7 +187,9 @@ fn preposition_for(answer: &str) -> &'static str {
 
 /// "The bridge opened in what year?"
 fn in_place(words: &[&str], answer: &str) -> Option<String> {
-    let at = words.iter().rposition(|word| QUESTION_WORDS.contains(word))?;
+    let at = words
+        .iter()
+        .rposition(|word| QUESTION_WORDS.contains(word))?;
     let (lead, phrase) = words.split_at(at);
     let is_last = phrase.len() <= 4 && !phrase.iter().any(|word| verbs::is_finite(word));
     if !is_last || verbs::is_auxiliary(lead.first()?) || is_among(phrase[0], &["when", "where"]) {

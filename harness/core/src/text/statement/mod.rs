@@ -68,7 +68,18 @@ fn bare(fragment: &str) -> &str {
 /// `Some(true)` for a plain yes and `Some(false)` for a plain no.
 fn polarity(answer: &str) -> Option<bool> {
     const YES: &[&str] = &["yes", "是", "是的", "对", "对的", "有", "能", "可以", "会"];
-    const NO: &[&str] = &["no", "否", "不", "不是", "不是的", "不对", "没有", "不能", "不可以", "不会"];
+    const NO: &[&str] = &[
+        "no",
+        "否",
+        "不",
+        "不是",
+        "不是的",
+        "不对",
+        "没有",
+        "不能",
+        "不可以",
+        "不会",
+    ];
     // "Yes, it is" says no more than "Yes".
     let (head, echo) = answer.split_once(", ").unwrap_or((answer, ""));
     let mut echoed = echo.split_whitespace().skip(1);

@@ -30,8 +30,47 @@ const PLAIN: &[&str] = &[
     "teach", "use", "visit", "weigh", "win", "work", "write",
 ];
 
+/// The past of each verb in [`PLAIN`] that does not just add "-ed".
+#[rustfmt::skip]
+const PASTS: &[(&str, &str)] = &[
+    ("become", "became"), ("begin", "began"), ("build", "built"), ("buy", "bought"),
+    ("come", "came"), ("cost", "cost"), ("eat", "ate"), ("find", "found"), ("get", "got"),
+    ("give", "gave"), ("go", "went"), ("grow", "grew"), ("have", "had"), ("hold", "held"),
+    ("lead", "led"), ("leave", "left"), ("lie", "lay"), ("lose", "lost"), ("make", "made"),
+    ("mean", "meant"), ("meet", "met"), ("occur", "occurred"), ("pay", "paid"), ("run", "ran"),
+    ("say", "said"), ("sell", "sold"), ("speak", "spoke"), ("spend", "spent"), ("stand", "stood"),
+    ("take", "took"), ("teach", "taught"), ("win", "won"), ("write", "wrote"),
+];
+
+pub(super) fn is_do(word: &str) -> bool {
+    is_among(word, DO)
+}
+
+/// "opened" for "did" and "open". `None` for a verb that is not listed.
+pub(super) fn inflected(auxiliary: &str, verb: &str) -> Option<String> {
+    if !is_plain(verb) {
+        return None;
+    }
+    let before_y = verb
+        .strip_suffix('y')
+        .filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u']));
+    let irregular = PASTS.iter().find(|(plain, _)| *plain == verb);
+    Some(match (auxiliary, irregular, before_y) {
+        ("did", Some((_, past)), _) => (*past).to_owned(),
+        ("did", _, Some(stem)) => format!("{stem}ied"),
+        ("did", ..) => format!("{}ed", verb.strip_suffix('e').unwrap_or(verb)),
+        ("does", _, Some(stem)) => format!("{stem}ies"),
+        ("does", ..) if verb == "have" => "has".to_owned(),
+        ("does", ..) if verb.ends_with(['s', 'h', 'o']) && verb != "weigh" => format!("{verb}es"),
+        ("does", ..) => format!("{verb}s"),
+        _ => verb.to_owned(),
+    })
+}
+
 pub(super) fn is_auxiliary(word: &str) -> bool {
-    [BE, DO, OTHER_AUXILIARIES].iter().any(|list| is_among(word, list))
+    [BE, DO, OTHER_AUXILIARIES]
+        .iter()
+        .any(|list| is_among(word, list))
 }
 
 pub(super) fn is_past(word: &str) -> bool {
@@ -49,7 +88,10 @@ pub(super) fn is_finite(word: &str) -> bool {
     word.starts_with(char::is_lowercase) && (is_auxiliary(word) || word.ends_with("n't"))
         || is_past(word)
         || stem.is_some_and(is_plain)
-        || matches!(word, "carries" | "crosses" | "goes" | "teaches" | "reaches" | "cannot")
+        || matches!(
+            word,
+            "carries" | "crosses" | "goes" | "teaches" | "reaches" | "cannot"
+        )
 }
 
 /// The first of `words`, after the very first, that passes `test` and follows no article.

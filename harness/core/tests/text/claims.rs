@@ -1,0 +1,75 @@
+use ragtrial_core::Citation::{Dangling, Passage};
+use ragtrial_core::Claim;
+use ragtrial_core::text::claims;
+
+use crate::{check, row};
+
+fn each<T>(answer: &str, part: impl Fn(Claim) -> T) -> Vec<T> {
+    claims(answer, "", &["a", "b", "c"])
+        .into_iter()
+        .map(part)
+        .collect()
+}
+
+#[test]
+fn a_span_counts_code_points_and_leaves_out_bullets_and_outer_marks() {
+    let rows = [
+        row("桥通了。路也通了。", &[0..4, 4..9]),
+        row("Café 🌉 opened. It closed.", &[0..14, 15..25]),
+        row("𠮷野家开业。【1】它很大。", &[0..6, 9..13]),
+        row("- It opened [1]\r\n- It closed", &[2..11, 19..28]),
+    ];
+    check(rows, |answer| each(answer, |claim| claim.span));
+}
+
+#[test]
+fn a_claim_has_its_citations_before_or_after_the_full_stop() {
+    let answers = [
+        "It opened [1]. It closed [2][3].",
+        "It opened.[1] It closed.[2, 3]",
+        "It opened. [1] It closed. [2-3]",
+        "It [1] opened. It [2] closed [c].",
+        "It opened.\n[1]\n\nIt closed.\nSources: [2], [3]",
+        "It opened.[^1] It closed.[^2][^3]\n\n[^1]: The first passage",
+        "It opened [1]. It closed [2][3].\n\nSources:\n[1] First\n[2] Second",
+        "桥通了【1】。路也通了。【2】【3】",
+    ];
+    let expected = [vec![Passage(0)], vec![Passage(1), Passage(2)]];
+    check(answers.map(|answer| row(answer, &expected)), |answer| {
+        each(answer, |c| c.citations)
+    });
+}
+
+#[test]
+fn a_claim_keeps_a_citation_that_points_nowhere() {
+    let cited = each("It opened [4]. It closed.", |claim| claim.citations);
+    assert_eq!(cited, [vec![Dangling("[4]".into())], vec![]]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn layout_and_courtesy_are_not_claims() {
+    let rows = [
+        row("Sure! It opened in 1987 [1]. I hope this helps!", &["It opened in 1987."]),
+        row("## History\nHere are the facts:\n1. It opened.\n2. It closed.", &["It opened.", "It closed."]),
+        row("| Bridge | Year |\n|---|---|\n| Orlen | 1987 |", &["| Orlen | 1987 |"]),
+        row("It lists files.\n```sh\nls -a\n```", &["It lists files."]),
+        row("It has 2 decks:\n- Upper\n- Lower", &["It has 2 decks:", "Upper", "Lower"]),
+        row("您好！大桥于1987年通车。希望对您有帮助。", &["大桥于1987年通车。"]),
+        row("[1]", &[]),
+    ];
+    check(rows, |answer| each(answer, |claim| claim.text));
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_assertion_is_not_lost_to_its_layout_or_its_first_words() {
+    let rows = [
+        row("# 1987", &["1987"]),
+        row("Source: Lake Victoria", &["Source: Lake Victoria"]),
+        row("Sure, it opened in 1987.", &["it opened in 1987."]),
+        row("Thanks to the bridge, trade doubled.", &["Thanks to the bridge, trade doubled."]),
+        row("希望工程帮助了三百万名学生。", &["希望工程帮助了三百万名学生。"]),
+    ];
+    check(rows, |answer| each(answer, |claim| claim.text));
+}
