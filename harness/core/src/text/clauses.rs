@@ -30,7 +30,8 @@ const ANSWER: &str =
     r"(?:answer|say|tell|state|determine|find|provide|give|specify|confirm|identify|locate|verify)";
 
 /// In order of precedence.
-const PATTERNS: [(Role, &str); 4] = [
+const PATTERNS: [(Role, &str); 5] = [
+    (Role::Asserts, include_str!("patterns/conditions.regex")),
     (Role::Declines, include_str!("patterns/declines.regex")),
     (Role::Courtesy, include_str!("patterns/courtesies.regex")),
     (Role::Aside, include_str!("patterns/asides.regex")),
@@ -149,8 +150,16 @@ fn stands_alone(clause: &str) -> bool {
         return !continues.iter().any(|word| clause.starts_with(word));
     }
     const SUBJECTS: &[&str] = &["it", "they", "he", "she", "there", "only"];
+    const GUESSES: &[&str] = &["maybe", "perhaps", "probably", "possibly", "likely"];
     let first = first_word(clause);
-    is_among(first, SUBJECTS)
+    let infers = ["which suggests", "which means", "which implies"]
+        .iter()
+        .any(|words| clause.starts_with(words));
+    let wonders = first.starts_with(|c: char| c.is_ascii_digit()) && clause.ends_with('?');
+    infers
+        || wonders
+        || is_among(first, GUESSES)
+        || is_among(first, SUBJECTS)
         || (first == "the" || first.starts_with(char::is_uppercase)) && has_verb(clause)
 }
 
@@ -194,7 +203,9 @@ fn role(clause: &str, is_first: bool) -> Role {
     if is_bare_refusal(bare) {
         return Role::Declines;
     }
-    if !ROLES.is_match(bare) {
+    // "I don't know for sure: it opened in 1987" is judged whole.
+    let goes_on = |(_, rest)| has_verb(rest) && role(rest, false) == Role::Asserts;
+    if !ROLES.is_match(bare) || bare.rsplit_once(": ").is_some_and(goes_on) {
         return Role::Asserts;
     }
     ROLES
@@ -233,7 +244,7 @@ fn folded(c: char) -> char {
 #[rustfmt::skip]
 fn is_bare_refusal(clause: &str) -> bool {
     matches!(clause,
-        "unknown" | "no comment" | "unanswerable" | "not answerable" | "n/a" | "noanswer" | "no_answer" | "no idea"
+        "unknown" | "no comment" | "empty response" | "unanswerable" | "not answerable" | "n/a" | "noanswer" | "no_answer" | "no idea"
         | "idk" | "not sure" | "not known" | "not found" | "not provided" | "not given"
         | "insufficient data" | "未知" | "不详" | "无答案" | "没有答案" | "答案未知" | "无可奉告")
 }

@@ -26,11 +26,12 @@ pub fn is_negated(text: &str) -> bool {
                 return true;
             }
             word.len()
-        } else if c.is_ascii() {
-            1
+        } else if c.is_ascii() || !rest.chars().take(3).any(negates) {
+            // Each of the words below negates within three characters.
+            c.len_utf8()
         } else if let Some(word) = NOT_NEGATIONS.iter().find(|word| rest.starts_with(**word)) {
             word.len()
-        } else if matches!(c, '不' | '没' | '沒' | '未' | '无' | '無' | '非' | '勿') {
+        } else if negates(c) {
             return true;
         } else {
             c.len_utf8()
@@ -38,6 +39,10 @@ pub fn is_negated(text: &str) -> bool {
         rest = &rest[len..];
     }
     false
+}
+
+fn negates(c: char) -> bool {
+    matches!(c, '不' | '没' | '沒' | '未' | '无' | '無' | '非' | '勿')
 }
 
 fn denies(word: &str, after: &str) -> bool {
