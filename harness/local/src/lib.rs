@@ -56,6 +56,7 @@ impl Candle {
                 Request::Classify(pairs) => {
                     inputs.extend(pairs.iter().map(|pair| Ok(vocabulary.pair(pair)?.ids)));
                 }
+                Request::System(_) => return Err(Error::input("a model is not a system")),
             }
         }
         let inputs: tokenizers::Result<_> = inputs.into_iter().collect();
