@@ -1,16 +1,34 @@
-//! The environment variables of Python's `huggingface_hub`, read as it reads them.
+//! The environment variables of Python's `huggingface_hub`, read as it reads them, and our mirror.
 
 use std::path::PathBuf;
 
+use ragtrial_core::{Error, Result};
+
+#[derive(Clone)]
 pub struct Settings {
     pub endpoint: String,
     /// Unknown when there is no home folder and no variable names one.
     pub cache: Option<PathBuf>,
+    /// Where we keep what is not a hub's file. The last part is the version of its layout.
+    pub assets: Option<PathBuf>,
+    /// Serves `https://HOST/PATH` at `MIRROR/HOST/PATH`.
+    pub mirror: Option<String>,
     pub offline: bool,
     pub token: Option<String>,
 }
 
 impl Settings {
+    pub fn from_environment() -> Self {
+        Self::read(|name| std::env::var(name).ok())
+    }
+
+    pub(crate) fn asset(&self, path: &str) -> Result<PathBuf> {
+        let assets = self.assets.as_ref().ok_or_else(|| {
+            Error::input("there is no home folder to keep datasets in").with_help("set HF_HOME")
+        })?;
+        Ok(assets.join(path))
+    }
+
     pub fn read(variable: impl Fn(&str) -> Option<String>) -> Self {
         let text = |name: &str| variable(name).and_then(trimmed);
         let path = |name: &str| {
@@ -36,6 +54,8 @@ impl Settings {
             cache: path("HF_HUB_CACHE")
                 .or_else(|| path("HUGGINGFACE_HUB_CACHE"))
                 .or_else(|| in_home("hub")),
+            assets: in_home("assets/ragtrial/v1"),
+            mirror: text("RAGTRIAL_MIRROR").map(|mirror| mirror.trim_end_matches('/').into()),
             offline: text("HF_HUB_OFFLINE")
                 .is_some_and(|value| matches!(&*value.to_lowercase(), "1" | "on" | "yes" | "true")),
             token: text("HF_TOKEN").or_else(saved_token),

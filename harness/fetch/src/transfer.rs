@@ -1,4 +1,4 @@
-//! HTTP requests to the hub.
+//! HTTP requests, for the hub and for any other address.
 
 use std::error::Error as _;
 use std::fs::OpenOptions;
@@ -6,9 +6,9 @@ use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ragtrial_core::Error;
-use reqwest::header::{CONTENT_RANGE, LOCATION, RANGE};
+use reqwest::header::{CONTENT_RANGE, CONTENT_TYPE, LOCATION, RANGE};
 use reqwest::{Client, Method, Response, StatusCode, Url};
 
 const ATTEMPTS: u32 = 4;
@@ -104,7 +104,7 @@ impl Connection {
             let value = header(&response, name)?
                 .trim_start_matches("W/")
                 .trim_matches('"');
-            crate::hub::is_hash(value).then(|| value.to_owned())
+            crate::file::is_hash(value).then(|| value.to_owned())
         };
         let lacking = |name| Fault::Transfer(format!("the reply has no valid {name} header"));
         let own_size =
@@ -115,6 +115,12 @@ impl Connection {
                 .ok_or_else(|| lacking("ETag"))?,
             size: (header(&response, "x-linked-size").or(own_size)).and_then(|n| n.parse().ok()),
         })
+    }
+
+    /// A small reply, whole.
+    pub async fn read(&self, url: &Url) -> Result<Vec<u8>, Fault> {
+        let response = self.send(Method::GET, url, 0, |_| false).await?;
+        Ok(response.bytes().await?.into())
     }
 
     /// Completes the file at `path`, going on from what it already holds.
@@ -131,6 +137,18 @@ impl Connection {
             held = 0;
         }
         let mut response = self.send(Method::GET, url, held, |_| false).await?;
+        if size.is_none() {
+            // A proxy's login page comes with status 200, and no size would give it away.
+            let kind = header(&response, CONTENT_TYPE.as_str());
+            if kind.is_some_and(|kind| kind.starts_with("text/html")) {
+                return Err(Fault::Transfer(
+                    "the reply is a web page, not the file".into(),
+                ));
+            }
+            if let Some(length) = response.content_length() {
+                bar.set_length(length);
+            }
+        }
         let range = header(&response, CONTENT_RANGE.as_str());
         if !range.is_some_and(|range| range.starts_with(&format!("bytes {held}-"))) {
             held = 0;
@@ -151,6 +169,31 @@ impl Connection {
             _ => Ok(()),
         }
     }
+}
+
+pub fn progress_bar(label: String, size: Option<u64>) -> ProgressBar {
+    let template = "{msg} {wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta}";
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let bar = ragtrial_models::progress::bars().add(ProgressBar::no_length());
+    if let Some(size) = size {
+        bar.set_length(size);
+    }
+    (bar.with_style(style).with_message(label)).with_finish(ProgressFinish::AndClear)
+}
+
+/// An address without the password or the signature that it may hold.
+pub fn public(url: &Url) -> String {
+    format!("{}{}", url.origin().ascii_serialization(), url.path())
+}
+
+/// An address that starts with the value of `variable`.
+pub fn parse(url: &str, variable: &str) -> Result<Url, Error> {
+    (Url::parse(url).ok())
+        .filter(|url| matches!(url.scheme(), "http" | "https"))
+        .ok_or_else(|| {
+            Error::input(format!("{variable} is not an http or https URL"))
+                .with_help("write it in full, starting with https://")
+        })
 }
 
 fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {

@@ -1,11 +1,13 @@
-//! One model's folder in the cache that Python's `huggingface_hub` also uses.
+//! One repository's folder in the cache that Python's `huggingface_hub` also uses.
 
 use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use ragtrial_core::{Error, Result};
+
+use super::Kind;
+use crate::file::{create, is_hash};
 
 pub struct Cache {
     folder: PathBuf,
@@ -13,23 +15,23 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn new(root: &Path, model: &str) -> Self {
-        let name = format!("models--{}", model.replace('/', "--"));
+    pub fn new(root: &Path, kind: Kind, repository: &str) -> Self {
+        let name = format!("{kind}s--{}", repository.replace('/', "--"));
         Self {
             folder: root.join(&name),
             locks: root.join(".locks").join(name),
         }
     }
 
-    /// The commit that `main` was when the model was first fetched.
-    pub fn commit(&self) -> Option<String> {
-        let text = fs::read_to_string(self.folder.join("refs/main")).ok()?;
-        super::is_hash(text.trim()).then(|| text.trim().to_owned())
+    /// The commit that a branch or tag was when it was first fetched.
+    pub fn commit(&self, revision: &str) -> Option<String> {
+        let text = fs::read_to_string(self.folder.join("refs").join(revision)).ok()?;
+        is_hash(text.trim()).then(|| text.trim().to_owned())
     }
 
-    pub fn set_commit(&self, commit: &str) -> Result<()> {
-        let path = self.folder.join("refs/main");
-        let draft = self.locks.join(format!("main.{}", std::process::id()));
+    pub fn set_commit(&self, revision: &str, commit: &str) -> Result<()> {
+        let path = self.folder.join("refs").join(revision);
+        let draft = self.locks.join(format!("ref.{}", std::process::id()));
         create(&draft, || fs::write(&draft, commit))?;
         create(&path, || fs::rename(&draft, &path))
     }
@@ -62,24 +64,20 @@ impl Cache {
         }
     }
 
-    pub fn link(&self, etag: &str, snapshot: &Path) -> Result<()> {
+    pub fn link(&self, etag: &str, file: &str, snapshot: &Path) -> Result<()> {
         create(snapshot, || {
             // A link to a blob that was deleted may be in the way.
             if snapshot.is_symlink() {
                 fs::remove_file(snapshot)?;
             }
             #[cfg(unix)]
-            if std::os::unix::fs::symlink(Path::new("../../blobs").join(etag), snapshot).is_ok() {
-                return Ok(());
+            {
+                let blob = format!("../{}blobs/{etag}", "../".repeat(file.split('/').count()));
+                if std::os::unix::fs::symlink(blob, snapshot).is_ok() {
+                    return Ok(());
+                }
             }
             fs::rename(self.blob(etag), snapshot)
         })
     }
-}
-
-/// Makes the folder of `path`, then calls `write`.
-pub fn create<T>(path: &Path, write: impl FnOnce() -> io::Result<T>) -> Result<T> {
-    (path.parent().map_or(Ok(()), fs::create_dir_all))
-        .and_then(|()| write())
-        .map_err(|error| Error::cannot_write(path, error))
 }

@@ -1,69 +1,131 @@
-//! Fetches a model's files from the Hugging Face hub.
+//! Fetches a model's or a dataset's files from the Hugging Face hub.
 //!
 //! The `hf-hub` crate does not serve: 1.0 brings in the whole xet stack, and 0.5 ignores most of
 //! the environment variables that users set.
 
 mod cache;
+mod listing;
 
+use std::fmt;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use ragtrial_core::hash::Hasher;
 use ragtrial_core::{Error, Result};
 use reqwest::Url;
 
 use crate::Settings;
-use crate::transfer::{Connection, Fault, Metadata, retrying};
-use cache::{Cache, create};
+use crate::file::{create, is_hash, is_plain_name, is_sha256, sha256_of};
+use crate::transfer::{self, Connection, Fault, Metadata, progress_bar, retrying};
+use cache::Cache;
 
-const ALTERNATIVES: &str = "a folder with the model's files can stand in for its name, and \
-    configs/offline.yaml needs no network";
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Model,
+    Dataset,
+}
+
+impl Kind {
+    fn alternatives(self) -> &'static str {
+        match self {
+            Self::Model => {
+                "a folder with the model's files can stand in for its name, and \
+                 configs/offline.yaml needs no network"
+            }
+            Self::Dataset => crate::LOCAL_COPY,
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Model => "model",
+            Self::Dataset => "dataset",
+        })
+    }
+}
 
 pub struct Repository<'a> {
+    kind: Kind,
     name: &'a str,
+    revision: &'a str,
     settings: &'a Settings,
     cache: Cache,
-    /// Every file comes from one commit, even if the model is updated meanwhile.
+    /// Every file comes from one commit, even if the repository is updated meanwhile.
     commit: Option<String>,
 }
 
 impl<'a> Repository<'a> {
+    /// A model's repository.
     pub fn new(name: &'a str, settings: &'a Settings) -> Result<Self> {
         if name.split('/').count() > 2 || !name.split('/').all(is_plain_name) {
             return Err(Error::input(format!("the model {name:?} is not a folder"))
                 .with_help("give a folder that exists, or a Hugging Face name: OWNER/NAME"));
         }
-        let root = settings.cache.as_ref().ok_or_else(|| {
-            Error::input("there is no home folder to keep models in").with_help("set HF_HOME")
-        })?;
-        let cache = Cache::new(root, name);
-        Ok(Self {
-            name,
+        Self::open(Kind::Model, name, "main", settings)
+    }
+
+    pub(crate) fn of_dataset(address: &'a crate::Address, settings: &'a Settings) -> Result<Self> {
+        Self::open(
+            Kind::Dataset,
+            &address.repository,
+            &address.revision,
             settings,
-            commit: cache.commit(),
+        )
+    }
+
+    fn open(kind: Kind, name: &'a str, revision: &'a str, settings: &'a Settings) -> Result<Self> {
+        let root = settings.cache.as_ref().ok_or_else(|| {
+            Error::input(format!("there is no home folder to keep {kind}s in"))
+                .with_help("set HF_HOME")
+        })?;
+        let cache = Cache::new(root, kind, name);
+        let commit = match revision.len() == 40 && is_hash(revision) {
+            true => Some(revision.to_owned()),
+            false => cache.commit(revision),
+        };
+        Ok(Self {
+            kind,
+            name,
+            revision,
+            settings,
             cache,
+            commit,
         })
+    }
+
+    /// The address of a dataset's file at the commit that it came from.
+    pub(crate) fn address(&self, file: &str) -> String {
+        format!("hf://datasets/{}@{}/{file}", self.name, self.version())
+    }
+
+    fn version(&self) -> &str {
+        self.commit.as_deref().unwrap_or(self.revision)
     }
 
     pub fn cached(&self, file: &str) -> Option<PathBuf> {
         Some(self.cache.snapshot(self.commit.as_ref()?, file)).filter(|path| path.is_file())
     }
 
-    /// The error for a model whose `file` could not be had, if being offline is why.
+    /// The error for a `file` that could not be had, if being offline is why.
     pub fn missing_offline(&self, file: &str) -> Option<Error> {
         self.settings.offline.then(|| {
             let name = self.name;
             Error::unfinished(format!(
                 "{file} of {name} is not cached, and HF_HUB_OFFLINE is set"
             ))
-            .with_help(format!("unset HF_HUB_OFFLINE; {ALTERNATIVES}"))
+            .with_help(format!(
+                "unset HF_HUB_OFFLINE; {}",
+                self.kind.alternatives()
+            ))
         })
     }
 
-    /// The path of a file, downloaded if need be; `None` if the model has no such file.
+    /// The path of a file, downloaded if need be; `None` if it is not cached while offline, or
+    /// if a model has no such file.
     pub async fn fetch(&mut self, file: &str) -> Result<Option<PathBuf>> {
-        let absence = (self.commit.as_ref()).map(|commit| self.cache.absence(commit, file));
+        let absence = (self.commit.as_ref()).filter(|_| self.kind == Kind::Model);
+        let absence = absence.map(|commit| self.cache.absence(commit, file));
         let cached = self.cached(file);
         if cached.is_some() || self.settings.offline || absence.as_ref().is_some_and(|a| a.exists())
         {
@@ -83,7 +145,7 @@ impl<'a> Repository<'a> {
         };
         let _lock = self.cache.lock(&metadata.etag).await?;
         if self.commit.is_none() {
-            self.cache.set_commit(&metadata.commit)?;
+            self.cache.set_commit(self.revision, &metadata.commit)?;
         }
         let commit = self.commit.get_or_insert_with(|| metadata.commit.clone());
         let snapshot = self.cache.snapshot(commit, file);
@@ -91,7 +153,7 @@ impl<'a> Repository<'a> {
             if !self.cache.blob(&metadata.etag).is_file() {
                 self.download(&connection, file, &metadata).await?;
             }
-            self.cache.link(&metadata.etag, &snapshot)?;
+            self.cache.link(&metadata.etag, file, &snapshot)?;
         }
         Ok(Some(snapshot))
     }
@@ -130,80 +192,44 @@ impl<'a> Repository<'a> {
     }
 
     fn url(&self, file: &str) -> Result<Url> {
-        let revision = self.commit.as_deref().unwrap_or("main");
-        let url = format!(
-            "{}/{}/resolve/{revision}/{file}",
-            self.settings.endpoint, self.name
-        );
-        (Url::parse(&url).ok())
-            .filter(|url| matches!(url.scheme(), "http" | "https"))
-            .ok_or_else(|| {
-                Error::input("HF_ENDPOINT is not an http or https URL")
-                    .with_help("write it in full, as in https://huggingface.co")
-            })
+        let section = (self.kind == Kind::Dataset).then_some("datasets");
+        let parts = section.into_iter().chain(self.name.split('/'));
+        self.at_hub(
+            parts
+                .chain(["resolve", self.version()])
+                .chain(file.split('/')),
+        )
+    }
+
+    fn at_hub<'p>(&self, parts: impl IntoIterator<Item = &'p str>) -> Result<Url> {
+        let mut url = transfer::parse(&self.settings.endpoint, "HF_ENDPOINT")?;
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.pop_if_empty().extend(parts);
+        }
+        Ok(url)
     }
 
     fn explain(&self, url: &Url, fault: Fault) -> Error {
-        let place = format!("{}{}", url.origin().ascii_serialization(), url.path());
+        let (kind, place) = (self.kind, transfer::public(url));
+        let alternatives = kind.alternatives();
         let message = |cause| format!("cannot download {} from {place}: {cause}", self.name);
         let cause = match fault {
             Fault::Disk(error) => return error,
             Fault::Status(code) if matches!(code.as_u16(), 401 | 403 | 404) => {
-                let cause = format!("there is no such model, or it is private ({code})");
+                let what = match kind {
+                    Kind::Model => "model",
+                    Kind::Dataset => "dataset, revision or file",
+                };
+                let cause = format!("there is no such {what}, or it is private ({code})");
                 return Error::input(message(cause)).with_help(format!(
-                    "check the name, and set HF_TOKEN for a private or gated model; {ALTERNATIVES}"
+                    "check the name, and set HF_TOKEN for a private or gated {kind}; {alternatives}"
                 ));
             }
             Fault::Status(code) => code.to_string(),
             Fault::Transfer(cause) => cause,
         };
         Error::unfinished(message(cause)).with_help(format!(
-            "run the same command again to resume, or set HF_ENDPOINT to a mirror; {ALTERNATIVES}"
+            "run the same command again to resume, or set HF_ENDPOINT to a mirror; {alternatives}"
         ))
     }
-}
-
-fn progress_bar(label: String, size: Option<u64>) -> ProgressBar {
-    let template = "{msg} {wide_bar} {bytes}/{total_bytes} {bytes_per_sec} {eta}";
-    let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let bar = ragtrial_models::progress::bars().add(ProgressBar::no_length());
-    if let Some(size) = size {
-        bar.set_length(size);
-    }
-    (bar.with_style(style).with_message(label)).with_finish(ProgressFinish::AndClear)
-}
-
-/// Whether a name is safe as one part of a path and of a URL.
-pub fn is_plain_name(name: &str) -> bool {
-    let allowed = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
-    !name.is_empty() && !name.starts_with('.') && name.chars().all(allowed)
-}
-
-pub(crate) fn is_hash(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
-fn is_sha256(text: &str) -> bool {
-    text.len() == 64 && is_hash(text)
-}
-
-/// A file's SHA-256. A link into the cache's blobs gives it away, so that file is not read.
-pub async fn sha256_of(path: &Path) -> Result<String> {
-    if let Ok(target) = path.read_link()
-        && target
-            .parent()
-            .is_some_and(|folder| folder.ends_with("blobs"))
-        && let Some(name) = target.file_name().and_then(|name| name.to_str())
-        && is_sha256(name)
-    {
-        return Ok(name.to_owned());
-    }
-    let owned = path.to_owned();
-    let hashing = tokio::task::spawn_blocking(move || {
-        let mut hasher = Hasher::default();
-        let mut file = std::io::BufReader::with_capacity(1 << 18, fs::File::open(owned)?);
-        std::io::copy(&mut file, &mut hasher).map(|_| hasher.hex())
-    });
-    (hashing.await.unwrap_or_else(|error| Err(error.into())))
-        .map_err(|error| Error::cannot_read(path, error))
 }
