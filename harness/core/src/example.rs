@@ -20,15 +20,29 @@ pub struct Example {
     pub references: Vec<String>,
     /// Gold passages.
     pub relevance: Option<Relevance>,
+    /// With no relevant passage, retrieval scores 0, as in trec_eval, instead of not applying.
+    pub scored_without_relevant: bool,
     pub answerable: Option<bool>,
     /// The label of the dataset's own answer, never of a generated one.
     pub hallucinated: Option<bool>,
-    /// Examples of one group ask the same question, so intervals count them as one cluster.
+    /// The labelled parts of the dataset's own answer. They may overlap.
+    pub spans: Option<Vec<LabelledSpan>>,
+    /// Other answers that were sampled from the model that wrote the dataset's own.
+    pub samples: Vec<String>,
+    /// Examples of one group share a question or a source, so intervals count them as one cluster.
     pub group: Option<String>,
     /// How much the example counts in a mean; 1 when left out.
     pub weight: Option<f64>,
     /// Every other column, kept for slicing.
     pub columns: IndexMap<String, String>,
+}
+
+/// A part of an answer that people labelled, in code points, without its `end`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct LabelledSpan {
+    pub start: usize,
+    pub end: usize,
+    pub hallucinated: bool,
 }
 
 /// A piece of text that can be retrieved and cited.
@@ -87,4 +101,5 @@ pub enum AnswerScoring {
     Squad,
     Hotpotqa,
     Cmrc,
+    Triviaqa,
 }

@@ -14,7 +14,7 @@ pub mod text;
 mod trial;
 
 pub use error::{Error, ErrorKind, Result};
-pub use example::{AnswerScoring, Example, Passage, Relevance};
+pub use example::{AnswerScoring, Example, LabelledSpan, Passage, Relevance};
 pub use metric::{Direction, Metric};
 pub use score::{Reason, Score, Status};
 pub use trial::{

@@ -11,6 +11,7 @@ enum Script {
     Squad,
     Hotpotqa,
     Cmrc,
+    Triviaqa,
 }
 
 impl Script {
@@ -21,6 +22,7 @@ impl Script {
             AnswerScoring::ByLanguage | AnswerScoring::Squad => Self::Squad,
             AnswerScoring::Hotpotqa => Self::Hotpotqa,
             AnswerScoring::Cmrc => Self::Cmrc,
+            AnswerScoring::Triviaqa => Self::Triviaqa,
         }
     }
 
@@ -28,6 +30,7 @@ impl Script {
         match self {
             Self::Squad | Self::Hotpotqa => squad::normalise(text),
             Self::Cmrc => cmrc::normalise(text),
+            Self::Triviaqa => squad::triviaqa_normalise(text),
         }
     }
 }
@@ -80,7 +83,7 @@ impl Comparison {
             return 1.0;
         }
         let f1 = match self.script {
-            Script::Squad => squad::f1,
+            Script::Squad | Script::Triviaqa => squad::f1,
             Script::Hotpotqa => squad::hotpotqa_f1,
             Script::Cmrc => cmrc::f1,
         };

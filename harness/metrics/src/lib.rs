@@ -95,7 +95,9 @@ fn comparison(trial: &Trial, setting: &Setting) -> Input<Comparison> {
 }
 
 fn ranking(trial: &Trial) -> Input<Ranking<'_>> {
-    let relevance = trial.example.relevance.as_ref().filter(|r| r.relevant_count() > 0);
+    let relevance = trial.example.relevance.as_ref();
+    let relevance =
+        relevance.filter(|r| r.relevant_count() > 0 || trial.example.scored_without_relevant);
     let relevance = relevance.ok_or(Score::NotApplicable(Reason::NoRelevantIds))?;
     Ok(Ranking::new(observed(&trial.hits, Reason::NoContexts)?, relevance))
 }

@@ -20,7 +20,7 @@ impl<'a> Ranking<'a> {
     }
 
     pub fn recall(&self, k: usize) -> f64 {
-        self.found(k) / self.relevance.relevant_count() as f64
+        share(self.found(k), self.relevance.relevant_count() as f64)
     }
 
     /// Divides by `k` even when fewer passages came back.
@@ -32,7 +32,7 @@ impl<'a> Ranking<'a> {
     pub fn ndcg(&self, k: usize) -> f64 {
         let mut ideal: Vec<i32> = self.relevance.0.values().map(|&grade| grade.max(0)).collect();
         ideal.sort_unstable_by(|a, b| b.cmp(a));
-        discounted_gain(&self.grades, k) / discounted_gain(&ideal, k)
+        share(discounted_gain(&self.grades, k), discounted_gain(&ideal, k))
     }
 
     pub fn reciprocal_rank(&self) -> f64 {
@@ -43,7 +43,7 @@ impl<'a> Ranking<'a> {
     pub fn average_precision(&self) -> f64 {
         let ranks = self.relevant_ranks().zip(1_u32..);
         let sum = ranks.fold(0.0, |sum, (rank, found)| sum + f64::from(found) / rank as f64);
-        sum / self.relevance.relevant_count() as f64
+        share(sum, self.relevance.relevant_count() as f64)
     }
 
     fn found(&self, k: usize) -> f64 {
@@ -54,6 +54,11 @@ impl<'a> Ranking<'a> {
         let ranked = self.grades.iter().zip(1..);
         ranked.filter_map(|(&grade, rank)| (grade > 0).then_some(rank))
     }
+}
+
+/// trec_eval gives 0 to a query that has nothing relevant.
+fn share(part: f64, whole: f64) -> f64 {
+    if whole > 0.0 { part / whole } else { 0.0 }
 }
 
 fn discounted_gain(grades: &[i32], k: usize) -> f64 {

@@ -1,4 +1,4 @@
-//! How SQuAD and HotpotQA compare an answer with a gold one.
+//! How SQuAD, HotpotQA and TriviaQA compare an answer with a gold one.
 
 /// Lower case, without ASCII punctuation or articles, with single spaces.
 pub fn normalise(text: &str) -> String {
@@ -12,6 +12,12 @@ pub fn normalise(text: &str) -> String {
         spaced.push_str(&piece[word.len()..]);
     }
     spaced.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// TriviaQA puts a space where SQuAD deletes punctuation, also for curly apostrophes.
+pub fn triviaqa_normalise(text: &str) -> String {
+    let is_mark = |c: char| c.is_ascii_punctuation() || matches!(c, '‘' | '’' | '´');
+    normalise(&text.replace(is_mark, " "))
 }
 
 /// SQuAD 2.0's F1 of normalised texts, over bags of words. Two empty texts agree.

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
 use ragtrial_core::spec::DatasetSpec;
-use ragtrial_core::{Error, Example, Passage, Relevance, Result};
+use ragtrial_core::{Error, Example, Passage, Result};
 use serde_json::{Map, Value};
 
+use super::judgements::{Judgements, judge};
 use super::{Format, Reader, Source};
 use crate::cell;
 use crate::columns::{Columns, located};
@@ -17,7 +17,7 @@ const DEFAULT_SPLIT: &str = "test";
 
 pub(super) const FORMAT: Format = Format {
     name: "beir",
-    recognises: |source| matches!(source, Source::Folder(path) if path.join("qrels").is_dir()),
+    recognises: |data| matches!(data.source(), Source::Folder(path) if path.join("qrels").is_dir()),
     open,
 };
 
@@ -83,28 +83,12 @@ fn read_queries(
     }))
 }
 
-/// Each query's first line in the qrels, and its grades.
-type Judgements = IndexMap<String, (Place, Relevance)>;
-
 fn judgements(qrels: &Table) -> Result<Judgements> {
     let mut judged = Judgements::new();
     for row in qrels.rows(&|name| QRELS.knows(name))? {
         let row = row?;
-        let (query, passage, grade) =
-            qrel(row.cells).map_err(|error| located(error, &row.place))?;
-        let (_, grades) = judged
-            .entry(query)
-            .or_insert((row.place.clone(), Relevance::default()));
-        if let Some(earlier) = grades
-            .0
-            .insert(passage, grade)
-            .filter(|&earlier| earlier != grade)
-        {
-            let message = format!("this pair has the grade {grade} here and {earlier} above");
-            return Err(Error::input(message)
-                .at(row.place)
-                .with_help("remove one of the lines"));
-        }
+        let qrel = qrel(row.cells).map_err(|error| located(error, &row.place))?;
+        judge(&mut judged, row.place, qrel)?;
     }
     Ok(judged)
 }

@@ -1,22 +1,52 @@
 //! Dataset formats: rows in, examples out. A new one is a file here and a line in [`FORMATS`].
 
+mod alce;
+mod alce_human;
 mod beir;
+mod expertqa;
+mod faithbench;
+mod glimpse;
+mod halueval;
 mod hotpotqa;
-mod native;
+mod judgements;
+mod layout;
+pub(crate) mod native;
+mod nq;
+mod ragchecker_meta;
 mod ragtruth;
+mod rgb;
+mod spans;
 mod squad;
+mod trec;
+mod triviaqa;
+mod uhgeval;
+mod wikibio;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ragtrial_core::spec::DatasetSpec;
-use ragtrial_core::{AnswerScoring, Error, Example, Result, suggest};
+use ragtrial_core::{AnswerScoring, Error, Example, Passage, Result, suggest};
 
 use crate::container::{self, Place, Table};
+use glimpse::Glimpse;
 
 /// In the order they are tried. The last takes whatever is left.
-const FORMATS: [Format; 5] = [
+const FORMATS: [Format; 17] = [
+    trec::FORMAT,
     hotpotqa::FORMAT,
     squad::FORMAT,
+    triviaqa::FORMAT,
+    nq::FORMAT,
+    alce::FORMAT,
+    alce_human::FORMAT,
+    expertqa::FORMAT,
+    faithbench::FORMAT,
+    halueval::FORMAT,
+    ragchecker_meta::FORMAT,
+    rgb::FORMAT,
+    uhgeval::FORMAT,
+    wikibio::FORMAT,
     beir::FORMAT,
     ragtruth::FORMAT,
     native::FORMAT,
@@ -32,7 +62,7 @@ pub fn format_names() -> Vec<&'static str> {
 
 struct Format {
     name: &'static str,
-    recognises: fn(&Source) -> bool,
+    recognises: fn(&Glimpse) -> bool,
     open: fn(&Source, &DatasetSpec) -> Result<Reader>,
 }
 
@@ -60,19 +90,6 @@ impl Source {
                 .with_help("set `dataset.path` to the folder that holds this file")),
         }
     }
-
-    /// Whether this is a file whose first row has all these columns.
-    fn has_columns(&self, names: &[&str]) -> bool {
-        let Self::File(table) = self else {
-            return false;
-        };
-        let row = table.first_row(&|name| names.contains(&name));
-        row.is_some_and(|row| names.iter().all(|&name| row.cells.contains_key(name)))
-    }
-
-    fn has_table(&self, stem: &str) -> bool {
-        matches!(self, Self::Folder(path) if container::find(path, stem).is_some())
-    }
 }
 
 /// An example, and where it came from.
@@ -91,6 +108,8 @@ pub(crate) struct Reader {
     /// The passages to search when the examples have none of their own.
     pub corpus: Option<PathBuf>,
     pub notes: Vec<String>,
+    /// The column that each role was read from, where the format leaves a choice.
+    pub columns: indexmap::IndexMap<String, String>,
 }
 
 impl Reader {
@@ -105,7 +124,13 @@ impl Reader {
             answer_scoring: AnswerScoring::default(),
             corpus: None,
             notes: Vec::new(),
+            columns: indexmap::IndexMap::new(),
         }
+    }
+
+    fn noting(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
     }
 }
 
@@ -126,9 +151,46 @@ pub(crate) fn open(spec: &DatasetSpec) -> Result<(&'static str, Reader)> {
         _ if spec.path.is_dir() => Source::Folder(spec.path.clone()),
         _ => Source::File(Table::open(&spec.path)?),
     };
-    let detected = || FORMATS.iter().find(|format| (format.recognises)(&source));
-    let format = named.or_else(detected).unwrap_or(&native::FORMAT);
+    let (format, source) = match named {
+        Some(format) => (format, source),
+        None if spec.qrels.is_some() => (&trec::FORMAT, source),
+        // Mapping columns says that the file has no benchmark's layout.
+        None if crate::answers::maps_examples(spec) => (&native::FORMAT, source),
+        None => detect(source, spec.split.as_deref()),
+    };
+    if spec.qrels.is_some() && format.name != trec::FORMAT.name {
+        return Err(
+            Error::input(format!("the `{}` format takes no qrels", format.name))
+                .with_help("remove `dataset.qrels`, or `dataset.format` if the file is a TREC run"),
+        );
+    }
     Ok((format.name, (format.open)(&source, spec)?))
+}
+
+/// A folder that has no format of its own stands for the benchmark's file in it.
+fn detect(source: Source, split: Option<&str>) -> (&'static Format, Source) {
+    let benchmark = |source: &Source| {
+        let glimpse = Glimpse::of(source);
+        let format = FORMATS.iter().find(|format| (format.recognises)(&glimpse));
+        format.filter(|format| format.name != native::FORMAT.name)
+    };
+    if let Some(format) = benchmark(&source) {
+        return (format, source);
+    }
+    let inner = match &source {
+        Source::Folder(folder) => chosen_table(folder, split).map(Source::File),
+        Source::File(_) => None,
+    };
+    let found = inner.and_then(|file| Some((benchmark(&file)?, file)));
+    found.unwrap_or((&native::FORMAT, source))
+}
+
+/// A folder's only table, or the one that is named after the split.
+fn chosen_table(folder: &Path, split: Option<&str>) -> Option<Table> {
+    match stems(folder).ok()?.as_slice() {
+        [only] => table_in(folder, only).ok(),
+        _ => table_in(folder, split?).ok(),
+    }
 }
 
 pub(crate) fn table_in(folder: &Path, stem: &str) -> Result<Table> {
@@ -160,6 +222,14 @@ fn stems(folder: &Path) -> Result<Vec<String>> {
 pub(crate) fn unknown_split(split: &str, known: &[String]) -> Error {
     Error::input(format!("there is no split {split:?}"))
         .with_help(format!("set `dataset.split` to one of {known:?}"))
+}
+
+/// Passages with the ids "1", "2" and so on.
+fn numbered(texts: impl IntoIterator<Item = String>) -> Vec<Arc<Passage>> {
+    let passages = (1_u64..).zip(texts);
+    passages
+        .map(|(id, text)| Arc::new(Passage::new(id.to_string(), text)))
+        .collect()
 }
 
 /// The published fields that are there, as columns to slice by.

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use ragtrial_core::spec::DatasetSpec;
 use ragtrial_core::{Error, Example, Passage, Result};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{Format, Reader, Record, SPLIT, Source};
+use super::{Format, Reader, Record, SPLIT, Source, spans};
 use crate::cell::Text;
 use crate::container::{Row, Table};
 use crate::ids::Ids;
@@ -35,10 +34,16 @@ struct Response {
     source_id: Text,
     response: String,
     /// The hallucinated spans.
-    labels: Vec<IgnoredAny>,
+    labels: Vec<Span>,
     model: Option<String>,
     split: Option<String>,
     quality: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Span {
+    start: usize,
+    end: usize,
 }
 
 /// What the responses to one source share.
@@ -78,13 +83,10 @@ fn tasks(sources: &Table) -> Result<HashMap<String, Task>> {
                 );
             }
         };
-        let passages = (1..)
-            .zip(texts)
-            .map(|(id, text)| Passage::new(format!("{id}"), text));
         let task = Task {
             kind: source.task_type,
             question: question.to_owned(),
-            passages: passages.map(Arc::new).collect(),
+            passages: super::numbered(texts),
         };
         tasks.insert(source.source_id.0, task);
     }
@@ -114,12 +116,20 @@ fn record(row: Row, tasks: &HashMap<String, Task>) -> Result<Record> {
             .at(place.column(SOURCE_ID))
             .with_help("check that both files are whole and from the same release")
     })?;
+    let spans = response
+        .labels
+        .iter()
+        .map(|span| spans::given(&response.response, span.start, span.end));
+    let spans = spans
+        .collect::<Result<_>>()
+        .map_err(|error| error.at(place.column("labels")))?;
     let example = Example {
         id: response.id.0,
         question: task.question.clone(),
         contexts: Some(task.passages.clone()),
         answer: Some(response.response),
         hallucinated: Some(!response.labels.is_empty()),
+        spans: Some(spans),
         group: Some(source_id),
         columns: super::columns([
             ("model", response.model),

@@ -1,8 +1,9 @@
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
 
-use ragtrial_core::AnswerScoring;
 use ragtrial_core::spec::DatasetSpec;
+use ragtrial_core::{AnswerScoring, LabelledSpan};
 use ragtrial_data::{Dataset, read_corpus};
 
 use crate::{assert_refused, read, saved, spec};
@@ -44,7 +45,7 @@ fn ragtruth_reads_numbered_passages_records_and_extra_fields() {
     let responses = concat!(
         r#"{"id": "0", "source_id": "1", "labels": [], "response": "Rain.", "temperature": 0.7}"#,
         "\n",
-        r#"{"id": "1", "source_id": "2", "labels": [{"start": 0}], "response": "Open.", "quality": "good"}"#,
+        r#"{"id": "1", "source_id": "2", "labels": [{"start": 0, "end": 4}], "response": "Open.", "quality": "good"}"#,
     );
     std::fs::write(folder.path().join("response.jsonl"), responses).unwrap();
     let examples = read(&spec(folder.path()));
@@ -131,4 +132,131 @@ fn ragtruth_has_its_known_counts() {
     spec.filter.insert("task_type".into(), vec!["QA".into()]);
     assert_eq!(counts(&spec), (552, 160));
     assert_eq!(Dataset::open(&spec, 1).unwrap().profile().max_contexts, 3);
+}
+
+#[test]
+fn labelled_sets_have_their_known_counts() {
+    // Examples, hallucinated ones, unlabelled ones and groups.
+    for (name, format, counts) in [
+        (
+            "alce/human_eval_utility_completed.json",
+            "alce_human",
+            (800, 0, 800, 200),
+        ),
+        ("expertqa", "expertqa", (217, 131, 12, 217)),
+        (
+            "faithbench/FaithBench.csv",
+            "faithbench",
+            (800, 485 + 77, 0, 79),
+        ),
+        (
+            "faithbench/data_for_release",
+            "faithbench",
+            (750, 439 + 72, 0, 74),
+        ),
+        (
+            "halueval/qa_one-turn_data.json",
+            "halueval",
+            (1000, 500, 0, 500),
+        ),
+        (
+            "halueval/qa_multi-turn_data.json",
+            "halueval",
+            (1000, 500, 0, 500),
+        ),
+        ("ragchecker-meta", "ragchecker_meta", (560, 0, 560, 280)),
+        ("rgb/en_fact.json", "rgb", (100, 0, 100, 0)),
+        ("rgb/zh_fact.json", "rgb", (100, 0, 100, 0)),
+        ("rgb/zh_int.json", "rgb", (100, 0, 100, 0)),
+        ("rgb/zh_refine.json", "rgb", (300, 0, 300, 0)),
+        ("uhgeval", "uhgeval", (2000, 1000, 0, 1000)),
+        ("wikibio-selfcheck", "wikibio", (119, 115, 0, 0)),
+    ] {
+        let Some(spec) = published(name) else { return };
+        let dataset = Dataset::open(&spec, 1).unwrap();
+        assert_eq!(dataset.facts().format, format);
+        let examples: Vec<_> = dataset.examples().unwrap().map(Result::unwrap).collect();
+        let labelled = |label| {
+            examples
+                .iter()
+                .filter(|example| example.hallucinated == label)
+                .count()
+        };
+        let groups: HashSet<_> = examples
+            .iter()
+            .filter_map(|example| example.group.as_ref())
+            .collect();
+        assert_eq!(
+            (
+                examples.len(),
+                labelled(Some(true)),
+                labelled(None),
+                groups.len()
+            ),
+            counts,
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn slicing_columns_have_their_known_counts() {
+    for (name, column, counts) in [
+        (
+            "hotpotqa",
+            "type",
+            &[("bridge", 404), ("comparison", 96)][..],
+        ),
+        (
+            "alce",
+            "utility",
+            &[("1", 102), ("2", 74), ("3", 88), ("4", 233), ("5", 303)],
+        ),
+        (
+            "faithbench",
+            "worst_label",
+            &[("Unwanted", 485), ("Consistent", 174), ("Benign", 64)],
+        ),
+        (
+            "faithbench/data_for_release",
+            "worst_label",
+            &[("Unwanted", 439), ("Consistent", 175)],
+        ),
+        (
+            "uhgeval",
+            "type",
+            &[("num", 2 * 471), ("doc", 2 * 242), ("kno", 2 * 63)],
+        ),
+    ] {
+        let Some(spec) = published(name) else { return };
+        let examples = read(&spec);
+        for &(value, count) in counts {
+            let found = examples
+                .iter()
+                .filter(|example| example.columns[column] == value);
+            assert_eq!(found.count(), count, "{name}: {value}");
+        }
+    }
+}
+
+#[test]
+fn labelled_spans_and_samples_have_their_known_counts() {
+    for (name, hallucinated, others, samples) in [
+        ("ragtruth", 677, 0, 0),
+        ("wikibio-selfcheck", 378 + 327, 254, 10),
+    ] {
+        let Some(spec) = published(name) else { return };
+        let examples = read(&spec);
+        let spans = examples
+            .iter()
+            .flat_map(|example| example.spans.iter().flatten());
+        let (wrong, right): (Vec<&LabelledSpan>, Vec<_>) =
+            spans.partition(|span| span.hallucinated);
+        assert_eq!((wrong.len(), right.len()), (hallucinated, others), "{name}");
+        assert!(
+            examples
+                .iter()
+                .all(|example| example.samples.len() == samples)
+        );
+    }
 }

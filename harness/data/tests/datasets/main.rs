@@ -1,8 +1,10 @@
 //! Datasets, read through the crate's public interface.
 
 mod benchmarks;
+mod layouts;
 mod native;
 mod selection;
+mod trec;
 
 use std::path::Path;
 

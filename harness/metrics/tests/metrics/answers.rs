@@ -90,6 +90,19 @@ fn citation_marks_are_removed_first() {
 }
 
 #[test]
+fn triviaqa_splits_words_at_punctuation() {
+    scores(
+        AnswerScoring::Triviaqa,
+        &[
+            ("Jean-Paul", &["jean paul"], 1, 1.0),
+            ("O’Neill", &["O'Neill"], 1, 1.0),
+            ("US", &["U.S."], 0, 0.0),
+            ("the_red_sea", &["Nile", "Red"], 0, 2.0 / 3.0),
+        ],
+    );
+}
+
+#[test]
 fn hotpotqa_gives_a_yes_or_a_no_no_partial_credit() {
     scores(
         AnswerScoring::Hotpotqa,
