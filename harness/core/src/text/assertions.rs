@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::citations::Mark;
-use super::clauses::{Role, clauses};
+use super::clauses::clauses;
 use super::markdown::{self, Block, Kind};
+use super::roles::Role;
 use super::script::{is_among, word_count};
 use super::sentences::split_block;
 
@@ -58,6 +59,7 @@ pub(super) fn read(answer: &str, marks: &[Mark]) -> Reading {
             }
         }
     }
+    settle_marks(answer, marks, &mut parts);
     let declines = parts.iter().any(|part| part.role == Role::Declines);
     parts.retain(|part| part.role == Role::Asserts || part.role == Role::Aside && !declines);
     Reading {
@@ -84,6 +86,30 @@ fn blanked<'a>(answer: &'a str, marks: &[Mark]) -> Cow<'a, str> {
     }
     blank.push_str(&answer[blank.len()..]);
     blank.into()
+}
+
+/// Moves the edges of parts off the marks, whose blanks can pass for the space between clauses.
+/// The marks after a comma go to the part before it.
+fn settle_marks(answer: &str, marks: &[Mark], parts: &mut [Part]) {
+    let past = |at: usize| {
+        let last = marks[..marks.partition_point(|mark| mark.span.start < at)].last();
+        last.map_or(at, |mark| mark.span.end.max(at))
+    };
+    let mut taken = 0;
+    for part in parts {
+        let end = past(part.span.end).max(taken);
+        part.span = past(part.span.start).max(taken)..end;
+        part.cited_to = part.cited_to.max(end);
+        let rest = answer[end..].strip_prefix([',', '，', ';']);
+        let mut at = rest.map_or(answer.len(), |rest| answer.len() - rest.len());
+        for mark in &marks[marks.partition_point(|mark| mark.span.start < at)..] {
+            if mark.span.start != at {
+                break;
+            }
+            (at, part.cited_to) = (mark.span.end, part.cited_to.max(mark.span.end));
+        }
+        taken = part.cited_to;
+    }
 }
 
 fn is_layout(answer: &str, block: &Block, next: Option<&Block>) -> bool {

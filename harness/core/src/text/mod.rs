@@ -11,6 +11,7 @@ mod names;
 mod negation;
 mod quantities;
 mod refusal;
+mod roles;
 mod script;
 mod sentences;
 mod statement;

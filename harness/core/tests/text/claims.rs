@@ -41,6 +41,20 @@ fn a_claim_has_its_citations_before_or_after_the_full_stop() {
 }
 
 #[test]
+fn a_citation_after_a_comma_belongs_to_the_clause_before_it() {
+    let rows = [
+        row(
+            "It opened,[1][2] but I don't know why.",
+            &[vec![Passage(0), Passage(1)]],
+        ),
+        row("桥通了，【1】但文中未提及造价。", &[vec![Passage(0)]]),
+        row("I don't know,【1】三", &[vec![]]),
+        row("I don't know, but [2] says it opened.", &[vec![Passage(1)]]),
+    ];
+    check(rows, |answer| each(answer, |claim| claim.citations));
+}
+
+#[test]
 fn a_claim_keeps_a_citation_that_points_nowhere() {
     let cited = each("It opened [4]. It closed.", |claim| claim.citations);
     assert_eq!(cited, [vec![Dangling("[4]".into())], vec![]]);
