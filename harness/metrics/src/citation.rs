@@ -12,7 +12,10 @@ pub fn recall(checks: &[CitationCheck]) -> Score {
 pub fn precision(checks: &[CitationCheck]) -> Score {
     let counted: usize = checks.iter().map(|check| check.helpful.len()).sum();
     let supported = checks.iter().filter(|check| check.supported);
-    let helpful = supported.flat_map(|check| &check.helpful).filter(|&&helps| helps).count();
+    let helpful = supported
+        .flat_map(|check| &check.helpful)
+        .filter(|&&helps| helps)
+        .count();
     match checks {
         [] => Score::NotApplicable(Reason::NoClaims),
         _ => Score::Ok(helpful as f64 / counted.max(1) as f64),

@@ -49,6 +49,13 @@ pub fn tokens(text: &str) -> Vec<&str> {
 
 fn push_word<'a>(word: &'a str, tokens: &mut Vec<&'a str>) {
     let clitics = ["n't", "'s", "'m", "'d", "'ll", "'re", "'ve", "'"];
-    let stem = clitics.iter().find_map(|clitic| word.strip_suffix(clitic)).unwrap_or(word);
-    tokens.extend([stem, &word[stem.len()..]].into_iter().filter(|part| !part.is_empty()));
+    let stem = clitics
+        .iter()
+        .find_map(|clitic| word.strip_suffix(clitic))
+        .unwrap_or(word);
+    tokens.extend(
+        [stem, &word[stem.len()..]]
+            .into_iter()
+            .filter(|part| !part.is_empty()),
+    );
 }

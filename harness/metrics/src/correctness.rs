@@ -53,7 +53,11 @@ impl Comparison {
             return None;
         }
         let script = Script::of(example, scoring);
-        let mut golds: Vec<_> = example.references.iter().map(|r| script.normalise(r)).collect();
+        let mut golds: Vec<_> = example
+            .references
+            .iter()
+            .map(|r| script.normalise(r))
+            .collect();
         golds.retain(|gold| !gold.is_empty());
         if golds.is_empty() {
             golds.push(String::new());
@@ -61,7 +65,10 @@ impl Comparison {
         let hits = trial.hits.done().into_iter().flatten();
         let ids: Vec<&str> = hits.map(|hit| hit.passage.id.as_str()).collect();
         // "Unknown" or "[1]" may be the very answer that is wanted.
-        let is_verbatim = example.references.iter().any(|gold| gold.trim() == answer.text.trim());
+        let is_verbatim = example
+            .references
+            .iter()
+            .any(|gold| gold.trim() == answer.text.trim());
         let mut text = match is_verbatim {
             true => script.normalise(&answer.text),
             false => script.normalise(&strip_citations(&answer.text, &ids)),
@@ -70,7 +77,12 @@ impl Comparison {
             text.clear();
         }
         let rightly_refused = answer.refused && is_unanswerable;
-        Some(Self { script, answer: text, golds, rightly_refused })
+        Some(Self {
+            script,
+            answer: text,
+            golds,
+            rightly_refused,
+        })
     }
 
     pub fn exact_match(&self) -> bool {
@@ -87,7 +99,10 @@ impl Comparison {
             Script::Hotpotqa => squad::hotpotqa_f1,
             Script::Cmrc => cmrc::f1,
         };
-        self.golds.iter().map(|gold| f1(&self.answer, gold)).fold(0.0, f64::max)
+        self.golds
+            .iter()
+            .map(|gold| f1(&self.answer, gold))
+            .fold(0.0, f64::max)
     }
 
     /// Whether a gold answer stands in the answer as whole tokens; a yes or a no must come first.
@@ -104,7 +119,10 @@ impl Comparison {
         match self.script {
             Script::Cmrc => cmrc::tokens(text),
             // Curly quotes and dashes survive normalisation.
-            _ => text.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect(),
+            _ => text
+                .split(|c: char| !c.is_alphanumeric())
+                .filter(|w| !w.is_empty())
+                .collect(),
         }
     }
 }

@@ -6,7 +6,10 @@ use ragtrial_core::{Reason, Score, Verdict};
 
 /// The share of the claims that are supported.
 pub fn faithfulness(verdicts: &[Verdict]) -> Score {
-    let supported = verdicts.iter().filter(|verdict| verdict.is_supported()).count();
+    let supported = verdicts
+        .iter()
+        .filter(|verdict| verdict.is_supported())
+        .count();
     Score::ratio(supported, verdicts.len(), Reason::NoClaims)
 }
 
@@ -21,9 +24,16 @@ pub fn hallucination(verdicts: &[Verdict]) -> Score {
 /// One minus the support of the weakest claim.
 pub fn risk(verdicts: &[Verdict]) -> Score {
     let supports = verdicts.iter().map(|verdict| verdict.support);
-    if let Some(support) = supports.clone().find(|support| !(0.0..=1.0).contains(support)) {
-        return Score::Failed(format!("the judge gave a support of {support}, outside 0 to 1"));
+    if let Some(support) = supports
+        .clone()
+        .find(|support| !(0.0..=1.0).contains(support))
+    {
+        return Score::Failed(format!(
+            "the judge gave a support of {support}, outside 0 to 1"
+        ));
     }
     let lowest = supports.reduce(f64::min);
-    lowest.map_or(Score::NotApplicable(Reason::NoClaims), |lowest| Score::Ok(1.0 - lowest))
+    lowest.map_or(Score::NotApplicable(Reason::NoClaims), |lowest| {
+        Score::Ok(1.0 - lowest)
+    })
 }

@@ -99,7 +99,10 @@ fn ranking(trial: &Trial) -> Input<Ranking<'_>> {
     let relevance =
         relevance.filter(|r| r.relevant_count() > 0 || trial.example.scored_without_relevant);
     let relevance = relevance.ok_or(Score::NotApplicable(Reason::NoRelevantIds))?;
-    Ok(Ranking::new(observed(&trial.hits, Reason::NoContexts)?, relevance))
+    Ok(Ranking::new(
+        observed(&trial.hits, Reason::NoContexts)?,
+        relevance,
+    ))
 }
 
 /// A judge's findings, one for each claim.
@@ -108,10 +111,16 @@ fn findings<'a, T>(trial: &Trial, stage: Option<&'a Observed<Vec<T>>>) -> Input<
         return Err(Score::NotApplicable(Reason::Refusal));
     }
     let claims = trial.claims.len();
-    let when_absent = if claims == 0 { Reason::NoClaims } else { Reason::NoContexts };
+    let when_absent = if claims == 0 {
+        Reason::NoClaims
+    } else {
+        Reason::NoContexts
+    };
     let findings = observed(stage.ok_or(Score::NotApplicable(when_absent))?, when_absent)?;
     match findings.len() {
         found if found == claims => Ok(findings),
-        found => Err(Score::Failed(format!("the judge gave {found} verdicts for {claims} claims"))),
+        found => Err(Score::Failed(format!(
+            "the judge gave {found} verdicts for {claims} claims"
+        ))),
     }
 }

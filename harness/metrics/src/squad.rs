@@ -8,7 +8,11 @@ pub fn normalise(text: &str) -> String {
     // An article also ends at a curly quote or a dash, which are kept.
     for piece in lower.split_inclusive(|c: char| !c.is_alphanumeric()) {
         let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
-        spaced.push_str(if matches!(word, "a" | "an" | "the") { " " } else { word });
+        spaced.push_str(if matches!(word, "a" | "an" | "the") {
+            " "
+        } else {
+            word
+        });
         spaced.push_str(&piece[word.len()..]);
     }
     spaced.split_whitespace().collect::<Vec<_>>().join(" ")
@@ -38,7 +42,11 @@ pub fn f1(answer: &str, gold: &str) -> f64 {
 pub fn hotpotqa_f1(answer: &str, gold: &str) -> f64 {
     let is_closed = |text| matches!(text, "yes" | "no" | "noanswer");
     let differs = answer != gold && (is_closed(answer) || is_closed(gold));
-    if differs || answer.is_empty() { 0.0 } else { f1(answer, gold) }
+    if differs || answer.is_empty() {
+        0.0
+    } else {
+        f1(answer, gold)
+    }
 }
 
 fn sorted_words(text: &str) -> Vec<&str> {
