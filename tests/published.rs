@@ -226,3 +226,18 @@ fn each_benchmark_with_answers_scores_with_no_format_named() {
         assert!(row.mean.is_some() && row.n_failed == 0, "{name}: {metric}");
     }
 }
+
+#[test]
+fn a_trec_run_is_not_handed_to_a_stage_that_needs_text() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("run", "q Q0 a 1 1 t\n")
+        .write("qrels", "q 0 a 1\n");
+    sandbox.write(
+        "spec.yaml",
+        "dataset: {path: run, qrels: qrels}\nretriever: {kind: bm25}\n",
+    );
+    sandbox
+        .run("spec.yaml", "out", &[])
+        .fails(2, "holds ids and no text");
+}
