@@ -127,6 +127,22 @@ fn a_program_that_never_works_stops_the_run_and_says_why() {
         .fails(2, "cannot start");
 }
 
+#[test]
+fn after_eight_failures_the_waiting_questions_are_not_asked() {
+    let sandbox = program(
+        "time.sleep(0.01); print('{\"error\": \"no index\"}'); continue",
+        "",
+    );
+    sandbox.write("data.csv", format!("question\n{}", "Why?\n".repeat(2000)));
+    let finished = sandbox.run(
+        "spec.yaml",
+        "out",
+        &["dataset=data.csv", "concurrency=2000"],
+    );
+    finished.fails(3, "the first 8 examples all failed");
+    assert!(sandbox.read("events").lines().count() < 2000);
+}
+
 #[cfg(unix)]
 #[test]
 fn nothing_that_the_program_started_outlives_the_run() {

@@ -52,6 +52,7 @@ fn assert_not_stored(sandbox: &Sandbox, secret: &str) {
 fn a_system_that_cannot_work_is_refused_with_its_place_in_the_spec() {
     for (keys, saying) in [
         ("system: {timeout: 1}", "either `http` or `command`"),
+        ("system: {command: 'A=1 b'}", "cannot set a variable"),
         ("system: {command: 'a | b'}", "without a shell"),
         (
             "system: {command: a, role: both}\ngenerator: extractive",

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use ragtrial_core::Error;
 use ragtrial_core::hash::Hasher;
 
 use crate::call::{Call, mismatch};
@@ -119,6 +120,11 @@ impl Model {
             (Reply::System(reply), origin) => Ok((reply, origin == Origin::EarlierInvocation)),
             _ => Err(mismatch(&self.info().facts)),
         }
+    }
+
+    /// Stops the run: calls under way go on, and those that wait for a turn are never made.
+    pub fn halt(&self, cause: &Error) {
+        self.dispatcher.halt.raise(cause);
     }
 
     /// Ends any processes that it started. A later call starts them again.

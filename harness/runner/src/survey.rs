@@ -68,7 +68,7 @@ impl Survey {
                 survey.add(&begun);
                 opening.add(index, &begun.trial)
             });
-            stop = stop.or(counted.err());
+            stop = stop.or(counted.inspect_err(|cause| system.halt(cause)).err());
         }
         system.rest().await;
         bar.finish_and_clear();

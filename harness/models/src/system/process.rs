@@ -52,6 +52,10 @@ impl Program {
     }
 
     pub fn start(&self) -> Result<Process> {
+        if !self.folder.is_dir() {
+            let error = Error::input(format!("{} is not a folder", self.folder.display()));
+            return Err(error.with_help("correct `system.folder`"));
+        }
         let program = Path::new(&self.words[0]);
         let mut command = Command::new(match program.components().count() {
             1 => program.to_owned(),
@@ -98,6 +102,12 @@ impl Program {
 fn split(line: &str) -> Result<Vec<String>> {
     let unclosed = || Error::input("`command` has a quote that is not closed");
     let words = shlex::split(line).ok_or_else(unclosed)?;
+    if words.first().is_some_and(|word| word.contains('=')) {
+        return Err(
+            Error::input("`command` runs without a shell, so it cannot set a variable")
+                .with_help("export the variable: the command inherits the environment"),
+        );
+    }
     match words
         .iter()
         .find(|word| SHELL_OPERATORS.contains(&word.as_str()))

@@ -6,9 +6,9 @@ mod reading;
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use ragtrial_core::Result;
 use ragtrial_core::manifest::SystemFacts;
 use ragtrial_core::spec::{SystemRole, SystemSpec};
+use ragtrial_core::{Error, Result};
 use ragtrial_models::{CallError, Caller, Door, Model, Query};
 
 use reading::Reader;
@@ -84,6 +84,11 @@ impl System {
                 Err(cause) => return Err(CallError::Failed(cause)),
             }
         }
+    }
+
+    /// Drops the requests that wait for a turn.
+    pub fn halt(&self, cause: &Error) {
+        self.model.halt(cause);
     }
 
     /// Ends the system's processes, if it has any.
