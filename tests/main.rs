@@ -1,6 +1,7 @@
 //! End-to-end tests of the `ragtrial` command, in one binary.
 
 mod configs;
+mod datasets;
 mod endpoints;
 mod fixture;
 mod llama_server;
@@ -9,3 +10,4 @@ mod published;
 mod run;
 mod score;
 mod systems;
+mod user_files;

@@ -45,13 +45,16 @@ impl Benchmark {
         catalogue().iter().find(|benchmark| benchmark.name == name)
     }
 
-    /// The name that `name` most likely misspells.
+    /// The name that `name` most likely shortens or misspells.
     pub fn nearest(name: &str) -> Option<&'static str> {
         let names = Vec::from_iter(catalogue().iter().map(|benchmark| benchmark.name.as_str()));
-        let part = names
+        let short =
+            |known: &&Self| known.name.split('_').any(|part| part == name) || known.format == name;
+        let shortened = catalogue()
             .iter()
-            .find(|known| known.split('_').any(|part| part == name));
-        part.copied().or_else(|| suggest::nearest(name, &names))
+            .find(short)
+            .map(|known| known.name.as_str());
+        shortened.or_else(|| suggest::nearest(name, &names))
     }
 
     pub fn splits(&self) -> Vec<&str> {

@@ -12,4 +12,5 @@ mod trial;
 
 pub use execute::{Ending, Options, run};
 pub use experiment::{Arm, Experiment, editor_schema};
+pub use plan::open_dataset;
 pub use starter::starter_spec;

@@ -29,7 +29,8 @@ pub enum Command {
     },
     /// Score a file of questions, contexts and answers, with no spec
     Score {
-        /// JSONL, JSON, CSV, TSV, Parquet or XLSX, gzipped or not; - is standard input
+        /// JSONL, JSON, CSV, TSV, Parquet or XLSX, gzipped or not; - is standard input. Or a name
+        /// from `ragtrial datasets list`, or an hf:// address
         file: PathBuf,
         /// lexical, nli or any model, such as openai/gpt-4o-mini; repeat it for several
         /// [default: lexical]
@@ -54,6 +55,9 @@ pub enum Command {
         #[command(flatten)]
         data: DataFlags,
     },
+    /// List, inspect and download datasets
+    #[command(subcommand)]
+    Datasets(super::datasets::Action),
     /// Print the JSON Schema of a spec, for editors
     Schema,
     /// Print completions for a shell

@@ -1,6 +1,8 @@
 //! Flags become options, then work, then output.
 
 mod arguments;
+mod contents;
+mod datasets;
 mod init;
 mod output;
 mod score;
@@ -38,6 +40,7 @@ fn execute(command: Command, json: bool) -> Result<(), Error> {
         }
         Command::Report { folder } => conclude(&ragtrial::report(folder)?, json),
         Command::Init { file, out, data } => init::execute(&file, &out, data, json),
+        Command::Datasets(action) => datasets::execute(action, json),
         Command::Schema => output::print(format_args!("{:#}", ragtrial_runner::editor_schema())),
         Command::Completions { shell } => {
             let mut script = Vec::new();

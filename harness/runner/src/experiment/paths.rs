@@ -3,12 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use ragtrial_core::spec::{ModelSpec, Spec};
+use ragtrial_fetch::is_remote;
 
 use super::source::{KeyPath, Source};
 
 pub fn make_absolute(spec: &mut Spec, source: &Source) {
     let absolute = |key: &KeyPath, path: &Path| resolve(source.base(key), path);
-    let mut paths = vec![("dataset.path", Some(&mut spec.dataset.path))];
+    // A benchmark's name or an address stays as written, unless a file or folder has that name.
+    let dataset = &mut spec.dataset.path;
+    let is_local = !is_remote(dataset) || absolute(&KeyPath::of("dataset.path"), dataset).exists();
+    let mut paths = vec![("dataset.path", is_local.then_some(dataset))];
     paths.push(("dataset.answers", spec.dataset.answers.as_mut()));
     paths.push(("dataset.qrels", spec.dataset.qrels.as_mut()));
     paths.push((

@@ -1,9 +1,37 @@
-//! Opens an arm's dataset.
+//! Opens an arm's dataset, fetching it first if it is a benchmark's name or an `hf://` address.
 
-use ragtrial_core::Result;
+use std::path::Path;
+
 use ragtrial_core::spec::DatasetSpec;
+use ragtrial_core::{Error, Result};
 use ragtrial_data::Dataset;
+use ragtrial_fetch::{Benchmark, Remote, Settings, is_remote};
 
+/// A local path must be absolute, as it is in an [`Experiment`](crate::Experiment).
 pub fn open_dataset(spec: &DatasetSpec, seed: u64) -> Result<Dataset> {
-    Dataset::open(spec, seed)
+    if !is_remote(&spec.path) {
+        return Dataset::open(spec, seed).map_err(|error| offer_benchmark(error, &spec.path));
+    }
+    let remote = Remote::new(&spec.path.to_string_lossy(), spec.split.as_deref())?;
+    let fetched = remote.fetch(&Settings::from_environment())?;
+    let format = remote.benchmark.map(|benchmark| benchmark.format.clone());
+    let local = DatasetSpec {
+        path: fetched.path,
+        format: spec.format.clone().or(format),
+        split: remote.split,
+        ..spec.clone()
+    };
+    Ok(Dataset::open(&local, seed)?.fetched_as(remote.name, fetched.downloads))
+}
+
+fn offer_benchmark(error: Error, path: &Path) -> Error {
+    let bare = path
+        .file_name()
+        .filter(|_| !path.exists() && path.extension().is_none());
+    match bare.and_then(|name| Benchmark::nearest(name.to_str()?)) {
+        Some(name) => error.with_help(format!(
+            "did you mean `{name}`? `ragtrial datasets list` has the benchmarks' names"
+        )),
+        None => error,
+    }
 }
