@@ -1,6 +1,6 @@
-//! Which column plays which role, in a table whose layout no benchmark fixes.
+//! Columns by name, and errors that say which one is at fault.
 
-use ragtrial_core::{Error, Result, suggest};
+use ragtrial_core::{Error, Result};
 use serde_json::{Map, Value};
 
 /// Compares names as people mean them: `Relevant IDs` is `relevant_ids`.
@@ -50,16 +50,6 @@ impl<R: Copy + PartialEq> Columns<R> {
         })
     }
 
-    /// The name of a role that the row lacks and that `column` probably misspells.
-    pub fn near_miss(&self, column: &str, row: &Map<String, Value>) -> Option<&'static str> {
-        let present: Vec<R> = row.keys().filter_map(|column| self.role(column)).collect();
-        let absent = self.0.iter().filter(|(name, role)| {
-            !present.contains(role) && name.len().abs_diff(column.len()) <= 1
-        });
-        let absent: Vec<&str> = absent.map(|&(name, _)| name).collect();
-        suggest::nearest(column, &absent).filter(|_| !self.knows(column))
-    }
-
     fn name(&self, role: R) -> &'static str {
         let named = self.0.iter().find(|(_, known)| *known == role);
         named.map_or("", |(name, _)| name)
@@ -78,13 +68,9 @@ impl<R: Copy + PartialEq> Cells<R> {
     /// Reads the role's cell; a column that is not there reads as null.
     pub fn take<T>(&mut self, role: R, read: impl FnOnce(Value) -> Result<T>) -> Result<T> {
         match self.known.iter_mut().find(|(known, ..)| *known == role) {
-            Some((_, column, value)) => read(value.take()).map_err(|error| {
-                let error = match error.help() {
-                    Some(_) => error,
-                    None => error.with_help("fix the cell, or remove the row"),
-                };
-                error.at(format!("{COLUMN}{column:?}"))
-            }),
+            Some((_, column, value)) => {
+                read(value.take()).map_err(|error| in_column(error, column))
+            }
             None => read(Value::Null),
         }
     }
@@ -106,6 +92,15 @@ impl<R: Copy + PartialEq> Cells<R> {
 }
 
 const COLUMN: &str = "column ";
+
+/// Names the cell that an error is in, ready for [`located`].
+pub(crate) fn in_column(error: Error, column: &str) -> Error {
+    let error = match error.help() {
+        Some(_) => error,
+        None => error.with_help("fix the cell, or remove the row"),
+    };
+    error.at(format!("{COLUMN}{column:?}"))
+}
 
 /// Puts the row's place before an error, in one phrase with the column if it names one.
 pub(crate) fn located(error: Error, place: impl std::fmt::Display) -> Error {

@@ -4,10 +4,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use ragtrial_core::manifest::DatasetFacts;
 use ragtrial_core::spec::DatasetSpec;
 use ragtrial_core::{Error, Example, Result};
 
+use crate::answers::{self, Answers};
+use crate::bad_rows::BadRows;
 use crate::container::{self, Table};
 use crate::format::{self, Reader};
 use crate::profile::Profile;
@@ -20,13 +23,26 @@ pub struct Dataset {
     picks: Arc<Vec<Pick>>,
     facts: DatasetFacts,
     profile: Profile,
+    skipped: Vec<String>,
 }
 
 impl Dataset {
     /// Reads every row once, so that a bad one is found before any model is called.
     pub fn open(spec: &DatasetSpec, seed: u64) -> Result<Self> {
         let (format, mut reader) = format::open(spec)?;
-        let selection = selection::select((reader.records)()?, spec, seed)?;
+        if reader.columns.is_empty() && answers::maps_examples(spec) {
+            return Err(
+                Error::input(format!("the `{format}` format has fixed columns"))
+                    .with_help("remove `dataset.columns`, or `dataset.format`"),
+            );
+        }
+        let mut bad_rows = BadRows::new(spec.skip_bad_rows);
+        let answers = spec
+            .answers
+            .as_ref()
+            .map(|path| Answers::join(path, spec, &mut reader, &mut bad_rows))
+            .transpose()?;
+        let selection = selection::select(&reader, spec, seed, &mut bad_rows)?;
         let mut profile = Profile::default();
         for pick in &selection.picks {
             profile.add(pick.traits);
@@ -35,20 +51,34 @@ impl Dataset {
             .notes
             .extend(reader.tables.iter().filter_map(Table::note));
         reader.notes.extend(selection.notes);
-        reader.notes.extend(gaps(&profile));
-        let files = reader.tables.iter().map(|table| {
-            Ok((
-                name_within(&spec.path, table.path()),
-                container::sha256(table.path())?,
-            ))
-        });
+        if let Some(answers) = answers {
+            let missing = selection
+                .picks
+                .iter()
+                .filter_map(|pick| pick.unanswered.as_deref());
+            let missing: Vec<String> = missing.map(str::to_owned).collect();
+            reader
+                .notes
+                .extend(answers.unmatched(&missing, profile.examples)?);
+        }
+        reader.notes.extend(gaps(&profile, spec));
+        let mut files = IndexMap::new();
+        for table in &reader.tables {
+            let mut name = name_within(&spec.path, table.path());
+            if files.contains_key(&name) {
+                name += " (second file)";
+            }
+            files.insert(name, container::sha256(table.path())?);
+        }
         let facts = DatasetFacts {
             name: container::file_name(&spec.path),
             format: format.to_owned(),
             split: reader.split.clone().or_else(|| spec.split.clone()),
             examples: profile.examples,
             examples_available: selection.available,
-            files: files.collect::<Result<_>>()?,
+            files,
+            columns: reader.columns.clone(),
+            skipped_rows: bad_rows.skipped.len() as u64,
             answer_scoring: reader.answer_scoring,
             ..DatasetFacts::default()
         };
@@ -59,6 +89,7 @@ impl Dataset {
             picks: Arc::new(selection.picks),
             facts,
             profile,
+            skipped: bad_rows.skipped,
         })
     }
 
@@ -82,12 +113,27 @@ impl Dataset {
         })))
     }
 
+    /// Records that the data was downloaded, and under which name.
+    pub fn fetched_as(
+        mut self,
+        name: String,
+        downloads: indexmap::IndexMap<String, String>,
+    ) -> Self {
+        (self.facts.name, self.facts.downloads) = (name, downloads);
+        self
+    }
+
     pub fn facts(&self) -> &DatasetFacts {
         &self.facts
     }
 
     pub fn profile(&self) -> &Profile {
         &self.profile
+    }
+
+    /// The place and the fault of each row that `skip_bad_rows` left out.
+    pub fn skipped(&self) -> &[String] {
+        &self.skipped
     }
 
     /// What a reader of the numbers must be told.
@@ -120,19 +166,34 @@ fn name_within(dataset: &Path, file: &Path) -> String {
     }
 }
 
-/// Columns that only some of the examples fill.
-fn gaps(profile: &Profile) -> impl Iterator<Item = String> {
+/// Columns that only some of the examples fill, or that do not fit together.
+fn gaps(profile: &Profile, spec: &DatasetSpec) -> Vec<String> {
     let all = profile.examples;
+    // The join names the examples that its file does not answer.
+    let answered = if spec.answers.is_some() {
+        all
+    } else {
+        profile.with_answer
+    };
     let filled = [
-        (profile.with_answer, "answer"),
-        (profile.with_contexts, "contexts"),
+        (answered, "answer", ""),
+        (profile.with_contexts, "contexts", ""),
+        (profile.with_weight, "weight", ", so those count 1"),
     ];
-    (filled.into_iter())
-        .filter(move |&(count, _)| 0 < count && count < all)
-        .map(move |(count, what)| {
+    let gaps = filled
+        .into_iter()
+        .filter(|&(count, ..)| 0 < count && count < all);
+    let mut notes: Vec<String> = gaps
+        .map(|(count, what, outcome)| {
             format!(
-                "the data gives no {what} for {} of {all} examples",
+                "the data gives no {what} for {} of {all} examples{outcome}",
                 all - count
             )
         })
+        .collect();
+    if profile.with_relevance > 0 && profile.max_contexts > 0 && profile.with_relevant_context == 0
+    {
+        notes.push("no relevant id is the id of one of its example's contexts; check that both name passages in the same way".to_owned());
+    }
+    notes
 }

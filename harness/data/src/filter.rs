@@ -14,7 +14,8 @@ struct Condition<'a> {
     column: &'a str,
     wanted: &'a [String],
     seen: IndexSet<String>,
-    met: bool,
+    /// For each wanted value, whether some example has it.
+    met: Vec<bool>,
 }
 
 pub(crate) struct Filter<'a> {
@@ -28,7 +29,7 @@ impl<'a> Filter<'a> {
             column,
             wanted,
             seen: IndexSet::new(),
-            met: false,
+            met: vec![false; wanted.len()],
         });
         Self {
             conditions: conditions.collect(),
@@ -46,19 +47,36 @@ impl<'a> Filter<'a> {
             for (condition, met) in self.conditions.iter_mut().zip(&mut met) {
                 if same_name(condition.column, column) {
                     remember(&mut condition.seen, value);
-                    *met |= condition
-                        .wanted
-                        .iter()
-                        .any(|wanted| same_value(wanted, value));
-                    condition.met |= *met;
+                    for (wanted, ever_met) in condition.wanted.iter().zip(&mut condition.met) {
+                        if same_value(wanted, value) {
+                            (*met, *ever_met) = (true, true);
+                        }
+                    }
                 }
             }
         }
         met.into_iter().all(|met| met)
     }
 
+    /// A misspelt value in a list of them would otherwise just shrink the selection.
+    pub fn unmet_values(&self) -> Vec<String> {
+        let notes = self.conditions.iter().flat_map(|condition| {
+            let unmet = condition
+                .wanted
+                .iter()
+                .zip(&condition.met)
+                .filter(|(_, met)| !**met);
+            unmet.map(|(value, _)| format!("no example's `{}` is {value:?}", condition.column))
+        });
+        notes.collect()
+    }
+
     pub fn why_empty(&self) -> Error {
-        let Some(unmet) = self.conditions.iter().find(|condition| !condition.met) else {
+        let Some(unmet) = self
+            .conditions
+            .iter()
+            .find(|condition| !condition.met.contains(&true))
+        else {
             return Error::input("no example of the split meets all of `dataset.filter` at once")
                 .with_help("remove one of the conditions");
         };
@@ -79,7 +97,7 @@ impl<'a> Filter<'a> {
     }
 }
 
-fn remember(names: &mut IndexSet<String>, name: &str) {
+pub(crate) fn remember(names: &mut IndexSet<String>, name: &str) {
     if names.len() < NAMES_REMEMBERED && !names.contains(name) {
         names.insert(name.to_owned());
     }
@@ -88,10 +106,11 @@ fn remember(names: &mut IndexSet<String>, name: &str) {
 /// A spec's `true` is a spreadsheet's `TRUE`, `yes` or `1`.
 fn same_value(wanted: &str, value: &str) -> bool {
     let flag = wanted.parse::<bool>().ok();
-    wanted == value || flag.is_some() && cell::flag(value.into()) == Ok(flag)
+    cell::plain_id(wanted) == cell::plain_id(value)
+        || flag.is_some() && cell::flag(value.into()) == Ok(flag)
 }
 
-fn fields(example: &Example) -> impl Iterator<Item = (&str, &str)> {
+pub(crate) fn fields(example: &Example) -> impl Iterator<Item = (&str, &str)> {
     let spelled = |flag: bool| if flag { "true" } else { "false" };
     let own = [
         ("id", Some(example.id.as_str())),

@@ -6,6 +6,17 @@ use ragtrial_core::{Error, Result};
 
 use crate::container::{Place, Position};
 
+const SHOWN: usize = 5;
+
+/// The first few of a list, for a message.
+pub(crate) fn some(ids: &[impl std::fmt::Debug]) -> String {
+    let shown: Vec<String> = ids.iter().take(SHOWN).map(|id| format!("{id:?}")).collect();
+    match ids.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Ids(HashMap<Box<str>, Position>);
 
@@ -16,7 +27,7 @@ impl Ids {
             Some(first) => Err(
                 Error::input(format!("the id {id:?} was already used at {first}"))
                     .at(place)
-                    .with_help("give each row its own id, or remove the repeated row"),
+                    .with_help("give each row its own id, or remove the repeated row; --column id= numbers the rows instead"),
             ),
         }
     }

@@ -4,6 +4,8 @@
 //! `columns` and `cell` give those their roles and types, a `format` makes examples of them, and
 //! `selection` checks them all and picks the ones that the spec asks for.
 
+mod answers;
+mod bad_rows;
 mod cell;
 mod columns;
 mod container;
@@ -16,6 +18,7 @@ mod ids;
 mod passage;
 mod profile;
 mod selection;
+mod strata;
 
 pub use corpus::{Corpus, read_corpus};
 pub use dataset::Dataset;

@@ -22,6 +22,9 @@ pub struct Profile {
     pub cites: bool,
     /// Examples whose question, answer or contexts need a multilingual model.
     pub multilingual: u64,
+    pub with_weight: u64,
+    /// Examples whose contexts include a relevant passage.
+    pub with_relevant_context: u64,
 }
 
 /// One example's part in a profile: a few bytes, kept until the selection is known.
@@ -35,6 +38,8 @@ pub(crate) struct Traits {
     labelled: bool,
     cites: bool,
     multilingual: bool,
+    weight: bool,
+    relevant_context: bool,
 }
 
 impl Traits {
@@ -54,6 +59,11 @@ impl Traits {
                 .relevance
                 .as_ref()
                 .is_some_and(|gold| gold.relevant_count() > 0),
+            weight: example.weight.is_some(),
+            relevant_context: example
+                .relevance
+                .as_ref()
+                .is_some_and(|gold| ids.iter().any(|id| gold.grade(id) > 0)),
             answerable: example.answerable,
             labelled: example.hallucinated.is_some(),
             cites: !text::citation_marks(answer, &ids).is_empty(),
@@ -76,6 +86,8 @@ impl Profile {
         self.unanswerable += u64::from(traits.answerable == Some(false));
         self.labelled += u64::from(traits.labelled);
         self.max_contexts = self.max_contexts.max(traits.contexts.unwrap_or(0) as usize);
+        self.with_weight += u64::from(traits.weight);
+        self.with_relevant_context += u64::from(traits.relevant_context);
         self.cites |= traits.cites;
         self.multilingual += u64::from(traits.multilingual);
     }

@@ -5,10 +5,12 @@ use ragtrial_core::hash::Hasher;
 use ragtrial_core::spec::DatasetSpec;
 use ragtrial_core::{Error, Result};
 
+use crate::bad_rows::BadRows;
 use crate::filter::Filter;
-use crate::format::{Records, SPLIT, unknown_split};
+use crate::format::{Reader, SPLIT, unknown_split};
 use crate::ids::Ids;
 use crate::profile::Traits;
+use crate::strata::Strata;
 
 /// All that is remembered of a selected example.
 pub(crate) struct Pick {
@@ -16,6 +18,9 @@ pub(crate) struct Pick {
     pub index: usize,
     pub draw: u64,
     pub traits: Traits,
+    pub stratum: usize,
+    /// Its id, if a second file should have answered it and did not.
+    pub unanswered: Option<Box<str>>,
     has_split: bool,
 }
 
@@ -36,12 +41,20 @@ pub(crate) fn draw(seed: u64, id: &str) -> u64 {
     hasher.number()
 }
 
-pub(crate) fn select(records: Records, spec: &DatasetSpec, seed: u64) -> Result<Selection> {
+pub(crate) fn select(
+    reader: &Reader,
+    spec: &DatasetSpec,
+    seed: u64,
+    bad_rows: &mut BadRows,
+) -> Result<Selection> {
+    let mut strata = Strata::new(spec)?;
     let (mut ids, mut filter) = (Ids::default(), Filter::new(spec));
     let (mut picks, mut splits) = (Vec::new(), IndexSet::new());
     let (mut in_split, mut without_split) = (0, 0);
-    for (index, record) in records.enumerate() {
-        let (place, example) = record?;
+    for (index, record) in (reader.records)()?.enumerate() {
+        let Some((place, example)) = bad_rows.check(record, &reader.tables)? else {
+            continue;
+        };
         let split = example.columns.get(SPLIT);
         splits.extend(split.cloned());
         match (split, &spec.split) {
@@ -56,6 +69,9 @@ pub(crate) fn select(records: Records, spec: &DatasetSpec, seed: u64) -> Result<
                 index,
                 draw: draw(seed, &example.id),
                 traits: Traits::of(&example),
+                stratum: strata.add(&example),
+                unanswered: (spec.answers.is_some() && example.answer.is_none())
+                    .then(|| example.id.as_str().into()),
                 has_split: split.is_some(),
             });
         }
@@ -81,6 +97,13 @@ pub(crate) fn select(records: Records, spec: &DatasetSpec, seed: u64) -> Result<
         }
         _ => {}
     }
+    if let (0, [first, ..]) = (available, bad_rows.skipped.as_slice()) {
+        return Err(
+            Error::input(format!("no row could be read; the first is {first}")).with_help(
+                "check which column has which role, and name others with --column ROLE=COLUMN",
+            ),
+        );
+    }
     if available == 0 {
         return refuse(
             Error::input("there are no examples").with_help("write one row for each question"),
@@ -95,7 +118,11 @@ pub(crate) fn select(records: Records, spec: &DatasetSpec, seed: u64) -> Result<
                 .with_help("leave the key out to keep them all"),
         );
     }
-    notes.extend(narrow(&mut picks, spec, seed));
+    strata
+        .check()
+        .map_err(|error| error.at(spec.path.display()))?;
+    notes.extend(narrow(&mut picks, &strata, spec, seed));
+    notes.extend(filter.unmet_values());
     Ok(Selection {
         picks,
         available,
@@ -104,7 +131,7 @@ pub(crate) fn select(records: Records, spec: &DatasetSpec, seed: u64) -> Result<
 }
 
 /// Applies `sample` and then `limit`, and says what each step did.
-fn narrow(picks: &mut Vec<Pick>, spec: &DatasetSpec, seed: u64) -> Vec<String> {
+fn narrow(picks: &mut Vec<Pick>, strata: &Strata, spec: &DatasetSpec, seed: u64) -> Vec<String> {
     let (count, mut notes) = (picks.len(), Vec::new());
     if !spec.filter.is_empty() {
         let conditions = spec.filter.iter();
@@ -115,12 +142,10 @@ fn narrow(picks: &mut Vec<Pick>, spec: &DatasetSpec, seed: u64) -> Vec<String> {
     }
     match spec.sample {
         Some(size) if size < count => {
-            picks.sort_unstable_by_key(|pick| (pick.draw, pick.index));
-            picks.truncate(size);
-            picks.sort_unstable_by_key(|pick| pick.index);
             notes.push(format!(
                 "a random sample of {size} of {count} examples is used (seed {seed})"
             ));
+            notes.extend(strata.sample(picks, size));
         }
         Some(size) if size > count => {
             notes.push(format!(

@@ -34,7 +34,7 @@ impl Parser<'_> {
 
     fn value(&mut self, depth: usize) -> Parsed<Value> {
         if depth > MAX_DEPTH {
-            Err("the list is nested too deeply")
+            Err("the list is nested over 32 levels deep")
         } else if self.eat("[") {
             self.items("]", depth)
         } else if self.eat("(") {
@@ -80,6 +80,18 @@ impl Parser<'_> {
         }
     }
 
+    /// LangChain prints a passage as `Document(page_content='...', metadata={})`.
+    fn keywords(&mut self, depth: usize) -> Parsed<Value> {
+        let mut entries = Map::new();
+        while !self.eat(")") {
+            let (key, rest) = self.rest.split_once('=').ok_or(UNCLOSED)?;
+            self.rest = rest;
+            entries.insert(key.to_owned(), self.value(depth + 1)?);
+            self.eat(",");
+        }
+        Ok(entries.into())
+    }
+
     fn string(&mut self, quote: char) -> Parsed<Value> {
         let mut text = String::new();
         loop {
@@ -118,6 +130,7 @@ impl Parser<'_> {
             "True" | "true" => Ok(true.into()),
             "False" | "false" => Ok(false.into()),
             "..." => Err("the list was printed with `...` in place of some items"),
+            "Document" if self.eat("(") => self.keywords(depth),
             // `array([...], dtype=object)` and `np.str_('a')` only wrap a value.
             _ if (word == "array" || word.starts_with("np.")) && self.eat("(") => {
                 let value = self.value(depth + 1)?;

@@ -29,7 +29,8 @@ pub(crate) fn text(value: Value) -> Result<Option<String>> {
     match value {
         Value::Null => Ok(None),
         Value::String(text) => Ok(Some(text)),
-        Value::Bool(_) | Value::Number(_) => Ok(Some(value.to_string())),
+        Value::Bool(flag) => Ok(Some(flag.to_string())),
+        Value::Number(number) => Ok(Some(plain_id(&number.to_string()).to_owned())),
         Value::Array(_) | Value::Object(_) => Err(unexpected("text", &value)),
     }
 }
@@ -55,7 +56,7 @@ pub(crate) fn label(value: Value) -> Option<String> {
     match value {
         Value::Null => None,
         Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
-        other => Some(other.to_string()),
+        other => Some(plain_id(&other.to_string()).to_owned()),
     }
 }
 
@@ -83,7 +84,11 @@ pub(crate) fn number(value: Value) -> Result<Option<f64>> {
         Some((whole, part)) if part.len() != 3 || whole == "0" => format!("{whole}.{part}"),
         _ => spelling,
     };
-    match spelling.parse::<f64>() {
+    let number = match spelling.strip_suffix('%') {
+        Some(percent) => percent.trim().parse().map(|percent: f64| percent / 100.0),
+        None => spelling.parse(),
+    };
+    match number {
         Ok(number) if number.is_finite() => Ok(Some(number)),
         _ => Err(unexpected("a number", &value)
             .with_help("write it like 1500 or 1.5, with no unit or thousands separator")),
@@ -110,7 +115,7 @@ pub(crate) fn structure(value: Value) -> Result<Value> {
     let Some(inside) = opened.strip_prefix(['[', '{', '(']).map(str::trim_start) else {
         return Ok(value);
     };
-    let quoted = inside.starts_with(['\'', '"', '{']);
+    let quoted = inside.starts_with(['\'', '"', '{']) || inside.starts_with("Document(");
     // "(1921)" and "{1, 2}" are answers.
     if !opened.starts_with('[') && !quoted && !matches!(text, "{}") && !inside.contains(':') {
         return Ok(value);
@@ -138,6 +143,15 @@ pub(crate) fn list(value: Value) -> Result<Option<Vec<Value>>> {
         Value::Array(items) => Some(items),
         single => Some(vec![single]),
     })
+}
+
+/// The items of a list, and of the lists in it.
+pub(crate) fn leaves(items: Vec<Value>) -> Vec<Value> {
+    let flattened = items.into_iter().flat_map(|item| match item {
+        Value::Array(inner) => leaves(inner),
+        leaf => vec![leaf],
+    });
+    flattened.collect()
 }
 
 /// Text in a fixed layout, where publishers write some ids and answers as numbers.

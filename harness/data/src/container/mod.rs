@@ -1,25 +1,30 @@
 //! Files of rows, whatever their columns mean: bytes in, located rows of JSON-like cells out.
 
 mod delimited;
+mod files;
+mod grid;
 mod json;
+mod limits;
 mod parquet;
+mod part;
+mod plain;
 mod text;
+mod xlsx;
 
 use std::fmt;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use encoding_rs::{Encoding, UTF_8};
 use flate2::bufread::MultiGzDecoder;
-use ragtrial_core::hash::Hasher;
 use ragtrial_core::{Error, Result};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-/// The endings under which a folder's tables are looked for.
-const EXTENSIONS: [&str; 6] = ["jsonl", "ndjson", "json", "csv", "tsv", "parquet"];
+pub(crate) use self::files::{file_name, find, sha256, stem};
+
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -75,6 +80,13 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    pub fn is_blank(&self) -> bool {
+        let is_blank = |cell: &Value| {
+            cell.is_null() || cell.as_str().is_some_and(|text| text.trim().is_empty())
+        };
+        self.cells.values().all(is_blank)
+    }
+
     /// Reads a row whose layout a benchmark fixes.
     pub fn parse<T: DeserializeOwned>(self, format: &str) -> Result<(Place, T)> {
         match serde_path_to_error::deserialize(Value::Object(self.cells)) {
@@ -95,15 +107,19 @@ impl Row {
 /// A bad row is an `Err` and the stream goes on; it ends after a fault that it cannot get past.
 pub(crate) type Rows = Box<dyn Iterator<Item = Result<Row>> + Send>;
 
+/// [`Rows`], with the fault that ends them as the outer error.
+type Stream = Box<dyn Iterator<Item = Result<Result<Row>>> + Send>;
+
 /// Whether a name is a column that the caller expects. It tells a header from the title above
 /// it, and a row from an object that only wraps the rows.
 pub(crate) type Expected<'a> = &'a dyn Fn(&str) -> bool;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Kind {
     Json(&'static Encoding),
     Delimited(&'static Encoding),
     Parquet,
+    Xlsx(Vec<Arc<xlsx::Sheet>>),
 }
 
 /// A file of rows that can be read any number of times.
@@ -111,6 +127,10 @@ enum Kind {
 pub(crate) struct Table {
     path: Arc<Path>,
     kind: Kind,
+    /// The sheet or list to read, where there are several.
+    part: Option<String>,
+    /// What stopped a pass before the end of the file.
+    fault: Arc<OnceLock<String>>,
 }
 
 impl Table {
@@ -119,16 +139,45 @@ impl Table {
         let start = head(bytes(path)?, 4).map_err(|cause| Error::cannot_read(path, cause))?;
         let kind = match start.as_slice() {
             b"PAR1" => Kind::Parquet,
-            b"PK\x03\x04" | b"\xd0\xcf\x11\xe0" => {
+            b"PK\x03\x04" => Kind::Xlsx(xlsx::sheets(path)?),
+            b"\xd0\xcf\x11\xe0" => {
                 return Err(
-                    Error::cannot_read(path, "it is a workbook or a zip archive")
-                        .with_help("save the sheet as CSV, or unpack the archive"),
+                    Error::cannot_read(path, "it is an XLS workbook, or has a password")
+                        .with_help("save it as XLSX with no password, or as CSV"),
                 );
             }
             _ => text_kind(path, text::encoding(path, &start)?)?,
         };
-        let path = path.into();
-        Ok(Self { path, kind })
+        Ok(Self {
+            path: path.into(),
+            kind,
+            part: None,
+            fault: Arc::default(),
+        })
+    }
+
+    pub fn with_part(self, name: Option<&str>) -> Self {
+        Self {
+            part: name.map(str::to_owned),
+            ..self
+        }
+    }
+
+    /// Whether each row names its own columns.
+    pub fn is_json(&self) -> bool {
+        matches!(self.kind, Kind::Json(_))
+    }
+
+    /// Whether numbers are stored as text.
+    pub fn is_untyped(&self) -> bool {
+        matches!(self.kind, Kind::Delimited(_))
+    }
+
+    /// Whether this error hid the rest of the file, rather than one row.
+    pub fn ended_at(&self, error: &Error) -> bool {
+        self.fault
+            .get()
+            .is_some_and(|fault| error.to_string().contains(fault))
     }
 
     pub fn path(&self) -> &Path {
@@ -136,11 +185,21 @@ impl Table {
     }
 
     pub fn rows(&self, expected: Expected) -> Result<Rows> {
-        match self.kind {
-            Kind::Json(encoding) => json::rows(&self.path, encoding, expected),
-            Kind::Delimited(encoding) => delimited::rows(&self.path, encoding, expected),
-            Kind::Parquet => parquet::rows(&self.path),
-        }
+        let (path, part) = (&self.path, self.part.as_deref());
+        let stream = match &self.kind {
+            Kind::Json(encoding) => json::rows(path, encoding, part, expected),
+            Kind::Delimited(encoding) => delimited::rows(path, encoding, expected),
+            Kind::Parquet => parquet::rows(path),
+            Kind::Xlsx(sheets) => xlsx::rows(path, sheets, part, expected),
+        };
+        let (mut stream, fault) = (Some(stream?), self.fault.clone());
+        Ok(Box::new(std::iter::from_fn(move || {
+            Some(stream.as_mut()?.next()?.unwrap_or_else(|error| {
+                stream = None;
+                fault.get_or_init(|| error.to_string());
+                Err(error)
+            }))
+        })))
     }
 
     /// The first row, if it can be read. Its faults are left for the full pass to report.
@@ -166,13 +225,25 @@ fn text_kind(path: &Path, encoding: &'static Encoding) -> Result<Kind> {
     let name = file_name(path).to_lowercase();
     let extension = name.trim_end_matches(".gz").rsplit('.').next();
     match (start.trim_ascii_start().first(), extension) {
-        (None, _) => Err(Error::cannot_read(path, "the file is empty")),
+        (None, _) if start.len() < BUFFER_BYTES => {
+            Err(Error::cannot_read(path, "the file is empty")
+                .with_help("write one row for each question"))
+        }
         _ if is_binary(&start) => Err(Error::cannot_read(path, "it is not a text file")
-            .with_help("use JSONL, JSON, CSV, TSV or Parquet, gzipped or not")),
+            .with_help("use JSONL, JSON, CSV, TSV, Parquet or XLSX, gzipped or not")),
         (Some(b'{'), _) | (_, Some("json" | "jsonl" | "ndjson")) => Ok(Kind::Json(encoding)),
-        (Some(b'['), _) if !matches!(extension, Some("csv" | "tsv")) => Ok(Kind::Json(encoding)),
+        (Some(b'['), _) if opens_json_list(&start) => Ok(Kind::Json(encoding)),
         _ => Ok(Kind::Delimited(encoding)),
     }
+}
+
+/// A CSV file may start with a title such as `[Draft]`.
+fn opens_json_list(start: &[u8]) -> bool {
+    let inside = start.trim_ascii_start().get(1..).unwrap_or_default();
+    matches!(
+        inside.trim_ascii_start().first(),
+        None | Some(b'{' | b'[' | b']' | b'"')
+    )
 }
 
 /// Text taken from a PDF has a stray control character; other files have many.
@@ -192,7 +263,9 @@ fn bytes(path: &Path) -> Result<Box<dyn BufRead + Send>> {
         .map_err(cannot_read)?
         .starts_with(GZIP_MAGIC)
     {
-        return Ok(Box::new(BufReader::new(MultiGzDecoder::new(file))));
+        let allowance = limits::Allowance::of(path).map_err(cannot_read)?;
+        let unzipped = limits::Unpacking(MultiGzDecoder::new(file), allowance);
+        return Ok(Box::new(BufReader::with_capacity(BUFFER_BYTES, unzipped)));
     }
     Ok(Box::new(file))
 }
@@ -201,39 +274,4 @@ fn head(reader: impl Read, length: usize) -> std::io::Result<Vec<u8>> {
     let mut start = Vec::new();
     reader.take(length as u64).read_to_end(&mut start)?;
     Ok(start)
-}
-
-/// The table called `stem` in a folder, in any container.
-pub(crate) fn find(folder: &Path, stem: &str) -> Option<std::path::PathBuf> {
-    let names = EXTENSIONS
-        .iter()
-        .flat_map(|extension| ["", ".gz"].map(|gz| format!("{stem}.{extension}{gz}")));
-    names
-        .map(|name| folder.join(name))
-        .find(|path| path.is_file())
-}
-
-/// The name under which [`find`] finds this file.
-pub(crate) fn stem(name: &str) -> Option<&str> {
-    let (stem, extension) = name.trim_end_matches(".gz").rsplit_once('.')?;
-    EXTENSIONS.contains(&extension).then_some(stem)
-}
-
-/// A file's or folder's own name, also for a path such as `.`.
-pub(crate) fn file_name(path: &Path) -> String {
-    let name = path.file_name().map(ToOwned::to_owned);
-    name.or_else(|| Some(path.canonicalize().ok()?.file_name()?.to_owned()))
-        .map_or_else(
-            || path.display().to_string(),
-            |name| name.display().to_string(),
-        )
-}
-
-/// The hash of the file as it is stored, so that `sha256sum` confirms it.
-pub(crate) fn sha256(path: &Path) -> Result<String> {
-    let mut hasher = Hasher::default();
-    File::open(path)
-        .and_then(|mut file| std::io::copy(&mut file, &mut hasher))
-        .map_err(|cause| Error::cannot_read(path, cause))?;
-    Ok(hasher.hex())
 }

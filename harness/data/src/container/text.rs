@@ -20,34 +20,49 @@ pub(super) fn encoding(path: &Path, start: &[u8]) -> Result<&'static Encoding> {
         [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => return Ok(UTF_16BE),
         _ => {}
     }
-    // The first byte that is not ASCII may be on the last line, so every line is looked at.
-    let mut sample = Vec::new();
-    let (mut valid, mut faults, mut first_fault) = (0, 0, None);
-    for (number, line) in (1..).zip(super::bytes(path)?.split(b'\n')) {
-        let line = line.map_err(|cause| Error::cannot_read(path, cause))?;
-        if line.is_ascii() {
-            continue;
-        }
-        for chunk in line.utf8_chunks() {
-            valid += chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count();
-            if !chunk.invalid().is_empty() {
-                faults += 1;
-                first_fault.get_or_insert(number);
+    // The first byte that is not ASCII may be on the last line, so the whole file is looked at.
+    let (mut bytes, mut block, mut sample) = (super::bytes(path)?, Vec::new(), Vec::new());
+    let (mut valid, mut faults, mut offset, mut first_fault) = (0, 0, 0, None);
+    loop {
+        let read = (&mut bytes)
+            .take(super::BUFFER_BYTES as u64)
+            .read_to_end(&mut block);
+        let ended = read.map_err(|cause| Error::cannot_read(path, cause))? == 0;
+        // A character that the block cuts in two waits for the next block.
+        let cut = (block.len().saturating_sub(3)..block.len()).rfind(|&index| block[index] >= 0xc0);
+        let rest = block.split_off(cut.filter(|_| !ended).unwrap_or(block.len()));
+        if !block.is_ascii() {
+            let mut at = offset;
+            for chunk in block.utf8_chunks() {
+                valid += chunk.valid().bytes().filter(|&byte| byte >= 0xc0).count();
+                at += chunk.valid().len();
+                if !chunk.invalid().is_empty() {
+                    faults += 1;
+                    first_fault.get_or_insert(at);
+                }
+            }
+            if first_fault.is_some() && sample.len() < DETECTION_BYTES {
+                sample.extend(&block);
             }
         }
-        if first_fault.is_some() && sample.len() < DETECTION_BYTES {
-            sample.extend(line);
-            sample.push(b'\n');
+        offset += block.len();
+        block = rest;
+        if ended {
+            break;
         }
     }
-    let Some(line) = first_fault else {
+    let Some(first_fault) = first_fault else {
         return Ok(UTF_8);
     };
     let mut detector = EncodingDetector::new();
-    detector.feed(&sample, true);
+    detector.feed(&sample, false);
     let guess = detector.guess(None, false);
     let declared_utf8 = Encoding::for_bom(start).is_some();
     if declared_utf8 || valid >= faults * VALID_PER_FAULT_IN_DAMAGED_UTF8 {
+        let line = super::bytes(path)?
+            .take(first_fault as u64 + 1)
+            .split(b'\n')
+            .count();
         return Err(
             Error::input("the file is UTF-8, but this line has bytes that are not")
                 .at(format!("{}, line {line}", path.display()))

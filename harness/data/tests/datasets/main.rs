@@ -1,11 +1,17 @@
 //! Datasets, read through the crate's public interface.
 
+mod answers;
 mod benchmarks;
 mod layouts;
+mod limits;
 mod native;
+mod properties;
+mod roles;
+mod saved;
 mod selection;
 mod trec;
 
+use std::io::Write;
 use std::path::Path;
 
 use ragtrial_core::Example;
@@ -26,6 +32,12 @@ fn saved(name: &str, content: impl AsRef<[u8]>) -> (TempDir, DatasetSpec) {
     let path = folder.path().join(name);
     std::fs::write(&path, content).unwrap();
     (folder, spec(&path))
+}
+
+fn gzipped(content: &[u8]) -> Vec<u8> {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    gzip.write_all(content).unwrap();
+    gzip.finish().unwrap()
 }
 
 fn read(spec: &DatasetSpec) -> Vec<Example> {

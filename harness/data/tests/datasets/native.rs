@@ -1,4 +1,3 @@
-use std::io::Write;
 use std::sync::Arc;
 
 use arrow_array::builder::{ListBuilder, StringBuilder};
@@ -6,7 +5,7 @@ use arrow_array::{ArrayRef, BooleanArray, Int64Array, RecordBatch, StringArray};
 use ragtrial_core::{Example, Passage};
 use ragtrial_data::{Dataset, read_corpus};
 
-use crate::{assert_refused, read, saved, spec};
+use crate::{assert_refused, gzipped, read, saved, spec};
 
 const CSV: &str = "id,question,contexts,answer,answerable\n\
     7,公司是哪一年成立的？,\"['公司成立于1962年。', 'It is old.']\",1962,是\n";
@@ -81,10 +80,8 @@ fn one_example_reads_the_same_however_it_was_saved() {
     ];
     for (name, content) in files {
         assert_eq!(read(&saved(name, &content).1), expected, "{name}");
-        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-        gzip.write_all(&content).unwrap();
         assert_eq!(
-            read(&saved(&format!("{name}.gz"), gzip.finish().unwrap()).1),
+            read(&saved(&format!("{name}.gz"), gzipped(&content)).1),
             expected
         );
     }
@@ -150,7 +147,7 @@ fn a_bad_row_is_refused_with_its_place_and_cause() {
             "question,relevant_ids\na,d1;d2\n",
             "one id or several",
         ),
-        ("a.csv", "prompt,answer\na,b\n", "no `question` column"),
+        ("a.csv", "topic,answer\na,b\n", "no `question` column"),
         ("a.csv", "question,answer\n", "there are no examples"),
         (
             "a.jsonl",
@@ -171,7 +168,7 @@ fn a_bad_row_is_refused_with_its_place_and_cause() {
 
 #[test]
 fn a_folder_gives_its_questions_and_its_corpus() {
-    let (folder, _) = saved("questions.csv", "question,reference\nWhy?,Rain\n");
+    let (folder, _) = saved("questions.csv", "question,referenses\nWhy?,Rain\n");
     std::fs::write(
         folder.path().join("corpus.jsonl"),
         r#"{"_id": 4, "contents": "Rain."}"#,

@@ -62,3 +62,53 @@ fn a_split_is_only_a_label_where_the_data_has_none() {
     spec.split = Some("dev".into());
     assert_eq!(ids(&spec), [1, 2]);
 }
+
+#[test]
+fn a_stratified_sample_keeps_each_values_share_whatever_the_seed() {
+    let (_folder, mut spec) = saved("a.csv", csv(1..=90));
+    spec.stratify = Some("topic".into());
+    assert_refused(&spec, "set `dataset.sample`");
+    spec.sample = Some(10);
+    for seed in 0..20 {
+        let examples = Dataset::open(&spec, seed).unwrap().examples().unwrap();
+        let topics: Vec<_> = examples
+            .map(|example| example.unwrap().columns["topic"].clone())
+            .collect();
+        // A third of 10 is 3.3, and the other 6.7 has the larger remainder.
+        assert_eq!(
+            (
+                topics.len(),
+                topics.iter().filter(|topic| *topic == "sea").count()
+            ),
+            (10, 3)
+        );
+    }
+    spec.stratify = Some("topics".into());
+    assert_refused(&spec, "did you mean `topic`?");
+}
+
+#[test]
+fn a_weight_is_a_number_above_zero() {
+    for weight in ["0", "-1", "inf", "heavy"] {
+        assert_refused(
+            &saved("a.csv", format!("question,weight\nQ,{weight}")).1,
+            "line 2, column \"weight\"",
+        );
+    }
+    let (_folder, spec) = saved("a.csv", "question,weight\nQ,25%\nP,\n");
+    assert_eq!(read(&spec)[0].weight, Some(0.25));
+    assert!(Dataset::open(&spec, 1).unwrap().notes()[0].contains("no weight for 1 of 2"));
+}
+
+#[test]
+fn a_filter_value_that_nothing_has_is_pointed_out() {
+    let (_folder, mut spec) = saved("a.csv", csv(1..=6));
+    spec.filter
+        .insert("topic".into(), vec!["sea".into(), "ski".into()]);
+    assert!(
+        Dataset::open(&spec, 1)
+            .unwrap()
+            .notes()
+            .contains(&"no example's `topic` is \"ski\"".to_owned())
+    );
+}
