@@ -44,7 +44,7 @@
 
 - name: triviaqa
   description: Trivia questions with answer aliases and no passages (rc.nocontext)
-  licence: The questions remain under their owners' terms
+  licence: Apache-2.0, but the publisher does not own the questions
   credit: Joshi et al. 2017
   language: en
   format: triviaqa
