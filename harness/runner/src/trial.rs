@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use ragtrial_core::hash::trial_seed;
-use ragtrial_core::{Answer, Example, Hit, Judgement, Observed, Result, Stage, Trial, text};
+use ragtrial_core::{
+    Answer, AnswerScoring, Example, Hit, Judgement, Observed, Result, Stage, Trial, text,
+};
 use ragtrial_detect::{Case, check_citations, verify_claims};
 use ragtrial_models::{CallError, Caller, Query};
 use ragtrial_pipeline::{Holding, Retriever, System};
@@ -145,6 +147,14 @@ fn new_answer(text: String, generated: bool) -> Answer {
     }
 }
 
+/// In an extractive benchmark, a span of the passage is an answer even if it says "I don't know".
+fn is_extracted(text: &str, example: &Example, scoring: AnswerScoring) -> bool {
+    let (span, mut passages) = (text.trim(), example.contexts.iter().flatten());
+    matches!(scoring, AnswerScoring::Squad | AnswerScoring::Cmrc)
+        && !span.is_empty()
+        && passages.any(|passage| passage.text.contains(span))
+}
+
 fn given_hits(example: &Example) -> Observed<Vec<Hit>> {
     let Some(contexts) = &example.contexts else {
         return Observed::Absent;
@@ -159,7 +169,11 @@ fn given_hits(example: &Example) -> Observed<Vec<Hit>> {
 async fn answer(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<Observed<Answer>> {
     let example = &trial.example;
     Ok(match (&stages.generator, &trial.hits, &example.answer) {
-        (None, _, Some(text)) => Observed::Done(new_answer(text.clone(), false)),
+        (None, _, Some(text)) => {
+            let mut answer = new_answer(text.clone(), false);
+            answer.refused &= !is_extracted(text, example, stages.plan.setting.answer_scoring);
+            Observed::Done(answer)
+        }
         (None, _, None) => Observed::Absent,
         (Some(generator), Observed::Done(hits), _) => {
             let seed = trial_seed(stages.plan.spec.seed, trial.run, &example.id);

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::{Format, Glimpse, Reader, Source, layout};
 use crate::cell::Text;
+use crate::container;
 
 /// Each choice of spellings for an answer's parts is one reference.
 const MOST_SPELLINGS: usize = 4096;
@@ -74,7 +75,13 @@ fn open(source: &Source, spec: &DatasetSpec) -> Result<Reader> {
     let tests = TESTS
         .into_iter()
         .filter(|test| is_falsified || test.1 != Test::Counterfactual);
-    let wanted = spec.split.as_deref().unwrap_or(TESTS[0].0);
+    // In a folder, the split has already chosen the file.
+    let file = container::file_name(table.path());
+    let wanted = spec
+        .split
+        .as_deref()
+        .filter(|&split| container::stem(&file) != Some(split));
+    let wanted = wanted.unwrap_or(TESTS[0].0);
     let Some((name, test, passages)) = tests
         .clone()
         .find(|test| test.0.eq_ignore_ascii_case(wanted))

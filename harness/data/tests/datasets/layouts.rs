@@ -224,6 +224,8 @@ fn each_rgb_test_has_its_own_passages() {
     spec.split = Some("counterfactual".into());
     let counterfactual = read(&spec).remove(0);
     assert!(texts(&counterfactual).contains(&"假的") && texts(&counterfactual).len() == 2);
+    spec.split = Some("a".into());
+    assert_eq!(read(&spec), [noise]);
     spec.split = Some("dev".into());
     assert_refused(&spec, r#"["noise", "rejection", "counterfactual"]"#);
 }
