@@ -27,7 +27,7 @@ impl Ids {
             Some(first) => Err(
                 Error::input(format!("the id {id:?} was already used at {first}"))
                     .at(place)
-                    .with_help("give each row its own id, or remove the repeated row; --column id= numbers the rows instead"),
+                    .with_help("give each row its own id, or remove the repeated row"),
             ),
         }
     }

@@ -63,7 +63,13 @@ pub(crate) fn select(
             (Some(own), Some(wanted)) if !own.eq_ignore_ascii_case(wanted) => continue,
             (Some(_), _) => in_split += 1,
         }
-        ids.add(&example.id, &place)?;
+        ids.add(&example.id, &place)
+            .map_err(|error| match reader.columns.contains_key("id") {
+                true => error.with_help(
+                    "give each row its own id, or pass --column id= to number the rows instead",
+                ),
+                false => error,
+            })?;
         if filter.keeps(&example) {
             picks.push(Pick {
                 index,

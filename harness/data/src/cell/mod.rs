@@ -61,7 +61,16 @@ pub(crate) fn label(value: Value) -> Option<String> {
 }
 
 fn spelling(value: &Value) -> Option<String> {
-    let spelling = label(value.clone())?.to_lowercase();
+    // A Chinese keyboard types １．５ for 1.5.
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
+        _ => c,
+    };
+    let spelling: String = label(value.clone())?
+        .to_lowercase()
+        .chars()
+        .map(narrow)
+        .collect();
     (!MISSING.contains(&spelling.as_str())).then_some(spelling)
 }
 
@@ -213,6 +222,7 @@ mod tests {
     #[test]
     fn a_comma_is_decimal_only_where_it_cannot_mean_thousands() {
         assert_eq!(number("0,5".into()), Ok(Some(0.5)));
+        assert_eq!(number("０，５".into()), Ok(Some(0.5)));
         assert!(number("1,500".into()).is_err());
     }
 }

@@ -88,7 +88,8 @@ fn a_gzip_or_zip_bomb_is_refused() {
 fn a_parquet_file_that_repeats_a_huge_value_is_refused() {
     let values = Arc::new(StringArray::from(vec!["a".repeat(20 * MEGABYTE)]));
     let column: ArrayRef = Arc::new(DictionaryArray::new(Int32Array::from(vec![0; 20]), values));
-    let batch = RecordBatch::try_from_iter([("question", column)]).unwrap();
+    let questions: ArrayRef = Arc::new(StringArray::from(vec!["Q"; 20]));
+    let batch = RecordBatch::try_from_iter([("question", questions), ("notes", column)]).unwrap();
     let properties = WriterProperties::builder()
         .set_compression(Compression::ZSTD(Default::default()))
         .set_dictionary_page_size_limit(usize::MAX);

@@ -114,7 +114,7 @@ proptest! {
     }
 
     #[test]
-    fn joined_passages_lose_no_word(cell in r"(a\.pdf: |b\.md#2: |\n\n|\||x| |中){1,12}") {
+    fn joined_passages_lose_no_word(cell in r"(a\.pdf: )?(\n\na\.pdf: |\n\nb\.md#2: |\n\n|\||x| |中){1,12}") {
         for row in [json!({"input": "Q", "retrieval_context": cell}), json!({"question": "Q", "truth": "R", "context": cell})] {
             let passages = read(&saved("stdin", row.to_string()).1).remove(0).contexts.unwrap_or_default();
             let words = |text: &str| text.matches(['x', '中']).count();

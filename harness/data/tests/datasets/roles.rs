@@ -214,3 +214,12 @@ fn a_trace_is_one_example_however_its_spans_were_batched() {
         .collect();
     assert_eq!(found, [json!(["t", "Q", [{"id": "1", "text": "C"}], "A"])]);
 }
+
+#[test]
+fn one_row_with_an_object_for_an_answer_is_a_bad_row_and_hides_no_other_answer() {
+    let rows = "{\"question\": \"Q\", \"answer\": \"A\"}\n{\"question\": \"Q\", \"answer\": {\"error\": 500}}";
+    assert_refused(
+        &saved("a.jsonl", rows).1,
+        "line 2, column \"answer\": expected text",
+    );
+}

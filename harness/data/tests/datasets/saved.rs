@@ -62,6 +62,7 @@ fn every_shape_of_a_table_gives_the_same_examples() {
     for content in [
         format!("{a}\n\n{{}}\n{b}"),
         format!("[{a}]\n[{b}]"),
+        format!(r#"{{"version": 1, "questions": [{a}, {b}]}}"#),
         format!(r#"{{"id": "run", "run": {{"rows": [{a}, {b}]}}}}"#),
         r#"{"id": ["a", "b"], "question": ["Q", "P"], "answer": [1921, 7]}"#.into(),
         r#"{"question": {"a": "Q", "b": "P"}, "answer": {"a": 1921, "b": 7}}"#.into(),

@@ -91,7 +91,11 @@ fn shape(
     let own = known(&object, expected);
     let mut lists = Vec::new();
     find_lists(&object, "", 0, expected, &mut lists);
-    lists.retain(|list| own == 0 || list.known > own);
+    // `{"questions": [...]}` wraps rows, but beside a question, `contexts` is a cell.
+    lists.retain(|list| match expected(&list.name) {
+        true if own == 1 => list.known > 0,
+        _ => own == 0 || list.known > own,
+    });
     if let Some(list) = part::choose(lists, wanted)? {
         return Ok(located(list.rows, true));
     }
@@ -111,7 +115,7 @@ fn known(object: &Fields, expected: Expected) -> usize {
     object.keys().filter(|name| expected(name)).count()
 }
 
-/// The lists of objects under keys that are not columns themselves.
+/// The lists of objects, by their dotted paths.
 fn find_lists<'a>(
     object: &Fields<'a>,
     prefix: &str,
@@ -119,7 +123,7 @@ fn find_lists<'a>(
     expected: Expected,
     lists: &mut Vec<Part<Vec<&'a RawValue>>>,
 ) {
-    for (key, value) in object.iter().filter(|(key, _)| !expected(key)) {
+    for (key, value) in object {
         let name = format!("{prefix}{key}");
         if let Some(rows) = items(value) {
             let known = rows
@@ -130,7 +134,9 @@ fn find_lists<'a>(
             lists.extend(known.map(|known| Part { name, known, rows }));
         } else if let Some(inner) = fields(value)
             // An object with columns of its own is a row, and its lists are cells.
-            .filter(|inner| depth < WRAPPERS_SEARCHED && known(inner, expected) < 2)
+            .filter(|inner| {
+                depth < WRAPPERS_SEARCHED && !expected(key) && known(inner, expected) < 2
+            })
         {
             find_lists(&inner, &format!("{name}."), depth + 1, expected, lists);
         }
@@ -186,7 +192,9 @@ fn from_objects(object: &Fields, own: usize, expected: Expected) -> Option<Vec<S
         .map(|(key, value)| Some((key.as_str(), fields(value)?)));
     let inner = inner.collect::<Option<Vec<_>>>()?;
     let first = &inner.first()?.1;
-    match (own > 0, known(first, expected) > 0) {
+    let is_shared =
+        |name: &String| expected(name) && inner.iter().all(|(_, cells)| cells.contains_key(name));
+    match (own > 0, first.keys().any(is_shared)) {
         (false, true) => {
             let rows = inner.iter().map(|(id, cells)| {
                 assemble(

@@ -13,7 +13,7 @@ const COLUMNS_REMEMBERED: usize = 300;
 
 #[derive(Clone, Copy)]
 pub(super) struct Column {
-    pub has_objects: bool,
+    pub only_objects: bool,
     pub has_values: bool,
     /// Every cell is a number with a point, which is how a data frame saves integers with a gap.
     pub only_floats: bool,
@@ -60,12 +60,12 @@ impl Header {
 
     fn note(&mut self, path: String, value: &Value) {
         let unseen = Column {
-            has_objects: false,
+            only_objects: true,
             has_values: false,
             only_floats: true,
         };
         let column = self.0.entry(path).or_insert(unseen);
-        column.has_objects |= value.is_object();
+        column.only_objects &= value.is_object() || value.is_null();
         column.has_values |= !value.is_null();
         column.only_floats &= value.as_str().is_some_and(|text| {
             text.is_empty() || text.contains('.') && text.parse::<f64>().is_ok()

@@ -3,6 +3,7 @@
 pub(crate) mod example;
 mod header;
 mod joined;
+mod mapping;
 mod names;
 mod otlp;
 mod promptfoo;
@@ -14,8 +15,9 @@ use std::sync::Arc;
 use ragtrial_core::spec::DatasetSpec;
 use ragtrial_core::{Error, Result};
 
+pub(crate) use self::mapping::Mapping;
 pub(crate) use self::names::Role;
-pub(crate) use self::roles::{Mapping, Roles};
+pub(crate) use self::roles::Roles;
 use super::{Format, Reader, Source};
 use crate::columns::located;
 use crate::container::{self, Row, Rows, Table};

@@ -97,7 +97,7 @@ pub(super) const NAMES: [Names; 12] = [
 ];
 
 /// Objects whose fields count as columns, as in FlashRAG's `output.pred`.
-pub(super) const WRAPPERS: [&str; 7] = [
+const WRAPPERS: [&str; 7] = [
     "input", "inputs", "vars", "request", "output", "outputs", "response",
 ];
 
@@ -159,4 +159,28 @@ pub(super) fn is_known(column: &str) -> bool {
     NAMES
         .iter()
         .any(|names| is_among(names.usual, column) || is_among(names.loose, column))
+}
+
+/// How surely a column's name means the role, from 0; `None` when it does not.
+pub(super) fn rank(names: &Names, column: &str) -> Option<u8> {
+    let may_be_nested = !matches!(
+        names.role,
+        Role::Id | Role::Group | Role::Weight | Role::Split
+    );
+    let field = column
+        .split_once('.')
+        .filter(|(wrapper, _)| may_be_nested && is_among(&WRAPPERS, wrapper));
+    match field.map(|(_, field)| field) {
+        _ if is_among(names.usual, column) => Some(0),
+        // Chains repeat the question in their output.
+        Some(field) if is_among(names.usual, field) => Some(match names.role {
+            Role::Question => 1 + u8::from(column.to_lowercase().starts_with("output")),
+            _ => 0,
+        }),
+        // A column called `prompt` usually holds the passages as well.
+        field if is_among(names.loose, field.unwrap_or(column)) => {
+            Some(3 + u8::from(same_name(column, "prompt")))
+        }
+        _ => None,
+    }
 }

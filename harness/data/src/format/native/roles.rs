@@ -5,58 +5,14 @@ use ragtrial_core::{Error, Result, suggest};
 use serde_json::{Map, Value};
 
 use super::header::{self, Header};
-use super::names::{self, LAYOUTS, Layout, NAMES, Names, Role, WRAPPERS, is_among};
+use super::mapping::Mapping;
+use super::names::{self, LAYOUTS, Layout, NAMES, Names, Role, is_among};
 use crate::columns::{in_column, same_name};
 use crate::container::{Rows, Table};
 
 /// Where the header names every column, the rows only show what is inside the cells.
 const ROWS_SURVEYED_UNDER_A_HEADER: usize = 1000;
 const COLUMNS_SHOWN: usize = 30;
-
-/// `dataset.columns`. An empty column leaves the role unfilled.
-#[derive(Clone, Default)]
-pub(crate) struct Mapping(pub IndexMap<Role, String>);
-
-impl Mapping {
-    pub fn new(columns: &IndexMap<String, String>) -> Result<Self> {
-        let roles = columns.iter().map(|(name, column)| {
-            let found = NAMES.iter().find(|names| same_name(names.usual[0], name));
-            let role = found.ok_or_else(|| unknown_role(name, column))?.role;
-            Ok((role, column.trim().to_owned()))
-        });
-        roles.collect::<Result<_>>().map(Self)
-    }
-
-    pub fn expects(&self, column: &str) -> bool {
-        let is_mapped = |path: &String| {
-            same_name(path, column)
-                || path
-                    .split_once('.')
-                    .is_some_and(|(top, _)| same_name(top, column))
-        };
-        names::is_known(column)
-            || self
-                .0
-                .values()
-                .filter(|path| !path.is_empty())
-                .any(is_mapped)
-    }
-}
-
-fn unknown_role(name: &str, column: &str) -> Error {
-    let roles = NAMES.each_ref().map(|names| names.usual[0]);
-    let synonyms = NAMES.iter().flat_map(|names| {
-        let theirs = names.usual.iter().chain(names.loose);
-        theirs.map(|theirs| (*theirs, names.usual[0]))
-    });
-    let error = suggest::unknown("column role", name, &roles, &synonyms.collect::<Vec<_>>());
-    match is_among(&roles, column) {
-        true => error.with_help(format!(
-            "the role comes first: did you mean `{column}={name}`?"
-        )),
-        false => error,
-    }
-}
 
 pub(crate) struct Roles {
     header: Header,
@@ -141,7 +97,7 @@ impl Roles {
     fn candidates(&self, names: &Names) -> Vec<&str> {
         let is_text = matches!(names.role, Role::Question | Role::Answer);
         let free = self.header.0.iter().filter(|(name, column)| {
-            let is_wrapper = column.has_objects && is_text;
+            let is_wrapper = column.has_values && column.only_objects && is_text;
             !is_wrapper && !self.taken.values().any(|taken| taken == *name)
         });
         let free: Vec<&str> = free.map(|(name, _)| name.as_str()).collect();
@@ -156,7 +112,7 @@ impl Roles {
         let others = free
             .iter()
             .filter(|name| !laid_out.iter().any(|(_, columns)| is_among(columns, name)));
-        let ranked = others.filter_map(|name| Some((rank(names, name)?, *name)));
+        let ranked = others.filter_map(|name| Some((names::rank(names, name)?, *name)));
         let ranked: Vec<_> = preferred
             .map(|name| (0, name))
             .into_iter()
@@ -225,7 +181,14 @@ impl Roles {
                     "the column {column:?} is only kept for slicing; did you mean `{name}`?"
                 ))
             });
-        notes.collect()
+        let nested = self.header.0.keys().find(|path| {
+            let top = path.split_once('.').map(|(top, _)| top);
+            !self.has(Role::Answer) && top.is_some_and(|top| is_among(&["answer", "response"], top))
+        });
+        let nested = nested.map(|path| {
+            format!("no column is the answer; name a nested one as in --column answer={path}")
+        });
+        notes.chain(nested).collect()
     }
 
     /// Reads the role's cell; one that is not there reads as null.
@@ -259,30 +222,6 @@ impl Roles {
             }
             _ => text.into(),
         }
-    }
-}
-
-/// How surely a column's name means the role, from 0; `None` when it does not.
-fn rank(names: &Names, column: &str) -> Option<u8> {
-    let may_be_nested = !matches!(
-        names.role,
-        Role::Id | Role::Group | Role::Weight | Role::Split
-    );
-    let field = column
-        .split_once('.')
-        .filter(|(wrapper, _)| may_be_nested && is_among(&WRAPPERS, wrapper));
-    match field.map(|(_, field)| field) {
-        _ if is_among(names.usual, column) => Some(0),
-        // Chains repeat the question in their output.
-        Some(field) if is_among(names.usual, field) => Some(match names.role {
-            Role::Question => 1 + u8::from(column.to_lowercase().starts_with("output")),
-            _ => 0,
-        }),
-        // A column called `prompt` usually holds the passages as well.
-        field if is_among(names.loose, field.unwrap_or(column)) => {
-            Some(3 + u8::from(same_name(column, "prompt")))
-        }
-        _ => None,
     }
 }
 
