@@ -34,12 +34,31 @@ fn is_batch(file: &Glimpse) -> bool {
 
 /// From best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
 enum Label {
     Consistent,
     Benign,
     Questionable,
-    #[serde(alias = "Unwanted.Intrinsic", alias = "Unwanted.Extrinsic")]
     Unwanted,
+}
+
+impl TryFrom<String> for Label {
+    type Error = String;
+
+    /// A subtype, as in `Unwanted.Intrinsic`, counts as its type.
+    fn try_from(written: String) -> Result<Self, String> {
+        let labels = [
+            Self::Consistent,
+            Self::Benign,
+            Self::Questionable,
+            Self::Unwanted,
+        ];
+        let name = written.split('.').next().unwrap_or_default().trim();
+        let label = labels
+            .into_iter()
+            .find(|label| format!("{label:?}").eq_ignore_ascii_case(name));
+        label.ok_or_else(|| format!("expected one of {labels:?}, found {written:?}"))
+    }
 }
 
 impl Label {

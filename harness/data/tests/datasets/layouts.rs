@@ -168,7 +168,7 @@ fn faithbench_counts_questionable_spans_and_not_benign_ones() {
         (example.hallucinated, spans(example)),
         (Some(true), vec![(4, 8, true)])
     );
-    let csv = "Source,Summary,LLM,Worst-Label\nAnn ran.,Ann flew.,m,Benign\n";
+    let csv = "Source,Summary,LLM,Worst-Label\nAnn ran.,Ann flew.,m, benign \n";
     let row = read(&saved("a.csv", csv).1).remove(0);
     assert_eq!((&row.id, row.hallucinated), (&example.id, Some(false)));
 }
