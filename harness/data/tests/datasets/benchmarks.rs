@@ -13,7 +13,9 @@ fn published(name: &str) -> Option<DatasetSpec> {
         .join("../../../shared/data")
         .join(name);
     if !path.exists() {
-        writeln!(std::io::stderr(), "skipped: no {}", path.display()).unwrap();
+        // Past the test harness, which hides what a passing test prints.
+        let mut stderr = std::io::stderr();
+        writeln!(stderr, "skipped: no {}", path.display()).unwrap();
         return None;
     }
     Some(spec(&path))
