@@ -222,3 +222,12 @@ fn an_example_that_the_second_file_does_not_answer_is_named_and_counted() {
             .contains("no answer for 1 of 2 examples")
     );
 }
+
+#[test]
+fn an_id_that_the_predictions_give_twice_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write("data.csv", "id,question,reference\na,When?,1987\n");
+    sandbox.write("answers.json", "{\n\"a\": \"1987\",\n\"a\": \"1978\"\n}");
+    let finished = sandbox.ragtrial(&["score", "data.csv", "--answers", "answers.json"]);
+    finished.fails(2, "\"a\" is given twice, on lines 2 and 3");
+}

@@ -14,7 +14,6 @@ pub(super) const FORMAT: Format = Format {
     open,
 };
 
-/// `newsRemainder` is not read: it starts with the real continuation, word for word.
 #[derive(Deserialize)]
 struct News {
     id: Text,
@@ -31,20 +30,25 @@ struct News {
     model: Option<String>,
     #[serde(rename = "realcontinuation")]
     real: String,
+    /// Starts with the real continuation, word for word.
+    #[serde(rename = "newsremainder", default)]
+    remainder: String,
 }
 
 fn open(source: &Source, _: &DatasetSpec) -> Result<Reader> {
     let reader = layout::reader(source.file(FORMAT.name)?, FORMAT.name, examples);
     Ok(reader.noting(
         "UHGEval's labels say whether a continuation is true, not whether the context supports \
-         it: the context is the headline, date and beginning, since the rest of the item holds \
-         the real continuation",
+         it: the context is the news item without the real continuation",
     ))
 }
 
 fn examples(news: News, _: u64) -> Result<Vec<Example>> {
     let context = [&news.headline, &news.date, &news.beginning].map(|part| part.trim());
-    let contexts = super::numbered([context.join("\n")]);
+    // The rest of the item is evidence, but the real continuation would give its label away.
+    let rest = news.remainder.replace(news.real.trim(), "");
+    let parts = [context.join("\n"), rest.trim().to_owned()];
+    let contexts = super::numbered(parts.into_iter().filter(|part| !part.is_empty()));
     let continuations = [
         ("real", news.real, None, false),
         ("hallucinated", news.hallucinated, news.model, true),

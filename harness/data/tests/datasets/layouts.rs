@@ -190,7 +190,7 @@ fn nothing_but_the_answer_tells_the_two_of_a_pair_apart() {
         assert!(right.references.is_empty() && right.group.is_some());
     }
     let real = &examples("uhgeval")[0];
-    assert_eq!(texts(real), ["标题\n2015-01-22\n开头。"]);
+    assert_eq!(texts(real), ["标题\n2015-01-22\n开头。", "其余。"]);
     assert_eq!(real.answer.as_deref(), Some("真的。"));
 }
 

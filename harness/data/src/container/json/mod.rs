@@ -1,5 +1,6 @@
 //! JSON Lines and JSON lists, which are streamed, and JSON objects, which are held.
 
+mod keys;
 mod list;
 mod object;
 

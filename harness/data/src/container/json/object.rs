@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use ragtrial_core::{Error, Result};
 use serde_json::value::RawValue;
 
-use super::{invalid, row, without_nan};
+use super::{invalid, keys, row, without_nan};
 use crate::columns::same_name;
 use crate::container::part::{self, Part};
 use crate::container::{Expected, Place, Position, Stream};
@@ -88,6 +88,8 @@ fn shape(
     let Some(object) = object else {
         return Ok(located(values, false));
     };
+    // Keys are ids in this object, or in one directly inside it.
+    (values.iter().chain(object.values())).try_for_each(|value| keys::check_unique(text, value))?;
     let own = known(&object, expected);
     let mut lists = Vec::new();
     find_lists(&object, "", 0, expected, &mut lists);
