@@ -117,7 +117,7 @@ pub struct ModelFacts {
     pub name: String,
     /// The base URL of a remote model, without credentials.
     pub endpoint: Option<String>,
-    /// A hash of a local model's files.
+    /// A hash of a local model's files, or of a remote one's `extra_body`.
     pub sha256: Option<String>,
 }
 

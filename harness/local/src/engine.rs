@@ -101,7 +101,7 @@ impl Engine {
             text: self.vocabulary.text(written)?,
             finish,
             tokens,
-            served_by: None,
+            ..Completion::default()
         };
         Ok(response(
             Reply::Completion(completion),
@@ -213,6 +213,7 @@ fn response(reply: Reply, input_tokens: usize, output_tokens: usize) -> Response
     let usage = Usage {
         input_tokens: Some(input_tokens as u64),
         output_tokens: Some(output_tokens as u64),
+        ..Usage::default()
     };
     Response { reply, usage }
 }

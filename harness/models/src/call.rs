@@ -24,7 +24,9 @@ impl<'a> Call<'a> {
         run: u32,
         attempt: u32,
     ) -> Result<Self, CallError> {
-        let shared = model.local && request.is_deterministic();
+        // A corpus is embedded once, not once for each run.
+        let shared =
+            model.local && request.is_deterministic() || matches!(request, Request::Embed(_));
         if shared && let Request::Chat(chat) = &mut request {
             chat.seed = None;
         }
@@ -73,6 +75,10 @@ impl<'a> Call<'a> {
                 all.iter()
                     .all(|s| s.entailment.is_finite() && s.contradiction.is_finite()),
             ),
+            (Request::Embed(texts), Reply::Vectors(all)) => (all.len() == texts.len(), true),
+            (Request::Rerank(asked), Reply::Relevance(all)) => {
+                (all.len() == asked.texts.len(), true)
+            }
             _ => (false, true),
         };
         match (fits, finite) {

@@ -9,6 +9,7 @@ mod call;
 mod caller;
 mod dispatch;
 mod door;
+mod environment;
 mod excerpt;
 mod halt;
 pub mod http;
@@ -16,10 +17,13 @@ mod log;
 mod model;
 pub mod progress;
 mod prompt;
+mod prompts;
 mod providers;
 mod reading;
 mod remote;
+mod replay;
 mod request;
+mod stopwatch;
 mod system;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -28,13 +32,16 @@ pub use backend::{Backend, CallError, LocalModels, ModelInfo, Task};
 pub use caller::Caller;
 pub use dispatch::Tally;
 pub use door::{Door, DoorOptions};
+pub use environment::Environment;
 use excerpt::excerpt;
+pub use halt::Halt;
 pub use model::Model;
 pub use prompt::Prompt;
+pub use prompts::{BuiltIn, Prompts, Variable};
 pub use providers::{check_model, parse_model, provider_names};
 pub use reading::json_in;
 pub use request::{
-    Chat, Choice, Completion, Finish, JsonFormat, Message, Pair, PairScores, Query, Reply, Request,
+    Chat, Choice, Completion, Finish, JsonFormat, Message, Pair, PairScores, Query, Reply, Request, Rerank,
     Response, Role, TokenLogprob, Usage,
 };
 pub use system::check_system;

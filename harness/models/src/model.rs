@@ -1,25 +1,32 @@
 //! A model as the stages see it.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
 
-use ragtrial_core::Error;
 use ragtrial_core::hash::Hasher;
+use ragtrial_core::text::estimate_tokens;
+use ragtrial_core::{Error, Stage};
 
 use crate::call::{Call, mismatch};
 use crate::dispatch::{Dispatcher, Origin};
 use crate::{
     Backend, CallError, Caller, Chat, Choice, Completion, Finish, ModelInfo, Pair, PairScores,
-    Query, Reply, Request, excerpt,
+    Query, Reply, Request, Rerank, excerpt, lock, remote,
 };
 
 const FRESH_ATTEMPTS: u32 = 3;
 /// Each new invocation goes on doubling the token limit, so it needs a ceiling.
 const MOST_GROWTH: u32 = 16;
+/// The limits to try after a cut-off of a model that thinks. Doubling an answer's limit would only
+/// pay for several more cut-offs.
+const ROOM_TO_THINK: [u32; 2] = [4096, 16_384];
 
 #[derive(Clone)]
 pub struct Model {
     backend: Arc<dyn Backend>,
     dispatcher: Arc<Dispatcher>,
+    /// The settings that some reply was made without, by the stage that asked.
+    unapplied: Arc<Mutex<BTreeSet<(&'static str, String)>>>,
 }
 
 impl std::fmt::Debug for Model {
@@ -33,6 +40,7 @@ impl Model {
         Self {
             backend,
             dispatcher,
+            unapplied: Arc::default(),
         }
     }
 
@@ -58,11 +66,16 @@ impl Model {
     ) -> Result<T, CallError> {
         let cannot_vary = self.info().local && chat.temperature == 0.0;
         let first_seed = chat.seed;
-        let most_tokens = chat.max_tokens.saturating_mul(MOST_GROWTH);
+        let room = self.room_for_reply(&chat)?;
+        let most_tokens = chat.max_tokens.saturating_mul(MOST_GROWTH).min(room);
         let (mut attempt, mut fresh) = (1, 0);
         loop {
             let (completion, origin) = self.complete(chat.clone(), attempt, caller).await?;
+            let cut_thinking = completion.reasoned && completion.finish == Finish::Length;
+            let mut roomier = ROOM_TO_THINK.into_iter().map(|tokens| tokens.min(room));
+            let roomier = roomier.find(|&tokens| cut_thinking && tokens > chat.max_tokens);
             let mut cause = match &completion.finish {
+                _ if roomier.is_some() => "the model's thinking used up its tokens".to_owned(),
                 Finish::Other(why) => format!("the provider gave no full reply ({why})"),
                 _ => match read(&completion) {
                     Ok(value) => return Ok(value),
@@ -71,18 +84,39 @@ impl Model {
             };
             if completion.finish == Finish::Length {
                 cause += &format!(" (cut off at {} tokens)", chat.max_tokens);
-                chat.max_tokens = chat.max_tokens.saturating_mul(2).min(most_tokens);
+                let doubled = chat.max_tokens.saturating_mul(2).min(most_tokens);
+                chat.max_tokens = roomier.unwrap_or(doubled.max(chat.max_tokens));
             }
             fresh += u32::from(origin == Origin::ThisInvocation);
             if cannot_vary || fresh == FRESH_ATTEMPTS {
+                let logged = caller.last_key().unwrap_or_default();
                 return Err(CallError::Failed(format!(
-                    "{}, attempt {attempt}: {cause}; the reply was: {}",
+                    "{}, attempt {attempt}: {cause}; the reply was: {} (call {logged:.12})",
                     self.info().facts.name,
                     excerpt(&completion.text)
                 )));
             }
             attempt += 1;
             chat.seed = Some(seed_of_attempt(first_seed, attempt));
+        }
+    }
+
+    /// The tokens that `context_window` leaves. Some servers cut a longer prompt without a word, so
+    /// it is not sent. A local model counts its tokens itself.
+    fn room_for_reply(&self, chat: &Chat) -> Result<u32, CallError> {
+        let Some(window) = self.info().window.filter(|_| !self.info().local) else {
+            return Ok(u32::MAX);
+        };
+        let messages = chat.messages.iter();
+        let prompt: usize = messages.map(|m| estimate_tokens(&m.content)).sum();
+        match u32::try_from(window.saturating_sub(prompt)).unwrap_or(u32::MAX) {
+            room if room >= chat.max_tokens => Ok(room),
+            _ => Err(CallError::TooLong(format!(
+                "{}: a prompt of about {prompt} tokens and a reply of up to {} do not fit the \
+                 `context_window` of {window}",
+                self.info().facts.name,
+                chat.max_tokens
+            ))),
         }
     }
 
@@ -107,6 +141,58 @@ impl Model {
             (Reply::Pairs(scores), _) => Ok(scores),
             _ => Err(mismatch(&self.info().facts)),
         }
+    }
+
+    /// A vector for each text, in order. All have one length.
+    pub async fn embed(
+        &self,
+        texts: &[String],
+        caller: &Caller,
+    ) -> Result<Vec<Vec<f32>>, CallError> {
+        let mut all: Vec<Vec<f32>> = Vec::with_capacity(texts.len());
+        for part in texts.chunks(self.most_inputs()) {
+            match self.ask(Request::Embed(part.to_vec()), 1, caller).await? {
+                (Reply::Vectors(vectors), _) => all.extend(vectors),
+                _ => return Err(mismatch(&self.info().facts)),
+            }
+        }
+        match all.iter().all(|vector| vector.len() == all[0].len()) {
+            true => Ok(all),
+            false => Err(mismatch(&self.info().facts)),
+        }
+    }
+
+    /// The relevance of each text to the query, in order.
+    pub async fn rerank(
+        &self,
+        query: &str,
+        texts: &[String],
+        caller: &Caller,
+    ) -> Result<Vec<f64>, CallError> {
+        let mut all = Vec::with_capacity(texts.len());
+        for part in texts.chunks(self.most_inputs()) {
+            let (query, texts) = (query.to_owned(), part.to_vec());
+            match self
+                .ask(Request::Rerank(Rerank { query, texts }), 1, caller)
+                .await?
+            {
+                (Reply::Relevance(scores), _) => all.extend(scores),
+                _ => return Err(mismatch(&self.info().facts)),
+            }
+        }
+        Ok(all)
+    }
+
+    /// How many texts to embed or rerank make one call.
+    pub fn most_inputs(&self) -> usize {
+        remote::most_inputs(&self.info().facts.name)
+    }
+
+    /// The settings, such as `temperature`, that a reply to this stage was made without.
+    pub fn unapplied(&self, stage: Stage) -> Vec<String> {
+        let all = lock(&self.unapplied);
+        let of_stage = all.iter().filter(|(asker, _)| *asker == stage.as_str());
+        of_stage.map(|(_, setting)| setting.clone()).collect()
     }
 
     /// A system's reply, and whether an earlier invocation logged it.
@@ -139,7 +225,12 @@ impl Model {
         caller: &Caller,
     ) -> Result<(Completion, Origin), CallError> {
         match self.ask(Request::Chat(chat), attempt, caller).await? {
-            (Reply::Completion(completion), origin) => Ok((completion, origin)),
+            (Reply::Completion(completion), origin) => {
+                for setting in &completion.unapplied {
+                    lock(&self.unapplied).insert((caller.stage().as_str(), setting.clone()));
+                }
+                Ok((completion, origin))
+            }
             _ => Err(mismatch(&self.info().facts)),
         }
     }

@@ -24,8 +24,16 @@ pub fn parse_model(text: &str) -> Option<ModelSpec> {
 pub fn check_model(spec: &ModelSpec) -> Result<()> {
     let known = provider_names();
     if !known.contains(&spec.provider.as_str()) {
-        let compatible =
-            ["vllm", "ollama", "llama-server", "openai-compatible"].map(|s| (s, "openai"));
+        let compatible = [
+            ("openai-compatible", "openai"),
+            ("claude", "anthropic"),
+            ("azure-openai", "azure"),
+            ("azure_openai", "azure"),
+            ("google", "gemini"),
+            ("dashscope", "qwen"),
+            ("llama.cpp", "llama-server"),
+            ("llamacpp", "llama-server"),
+        ];
         let in_process = ["hf", "huggingface", "candle"].map(|s| (s, ModelSpec::LOCAL));
         let synonyms = [&compatible[..], &in_process].concat();
         return Err(suggest::unknown(
@@ -50,8 +58,12 @@ fn check_local(spec: &ModelSpec) -> Result<()> {
     let keys = [
         ("base_url", spec.base_url.is_some()),
         ("api_key_env", spec.api_key_env.is_some()),
+        ("extra_body", spec.extra_body.is_some()),
         ("timeout", spec.timeout.is_some()),
         ("retries", spec.retries.is_some()),
+        ("requests_per_minute", spec.requests_per_minute.is_some()),
+        ("tokens_per_minute", spec.tokens_per_minute.is_some()),
+        ("context_window", spec.context_window.is_some()),
     ];
     match keys.iter().find(|(_, given)| *given) {
         Some((key, _)) => Err(Error::input(format!(
@@ -65,6 +77,9 @@ fn check_local(spec: &ModelSpec) -> Result<()> {
 fn check_remote(spec: &ModelSpec) -> Result<()> {
     if let Some(base_url) = &spec.base_url {
         Address::parse(base_url, "`base_url`")?;
+    }
+    if let Some(extra) = &spec.extra_body {
+        check_extra_body(extra)?;
     }
     if spec
         .api_key_env
@@ -85,6 +100,30 @@ fn check_remote(spec: &ModelSpec) -> Result<()> {
         )));
     }
     Ok(())
+}
+
+fn check_extra_body(extra: &serde_json::Value) -> Result<()> {
+    if !extra.is_object() {
+        return Err(Error::input("`extra_body` must be a map of fields")
+            .with_help("write it like `extra_body: {reasoning_effort: low}`"));
+    }
+    // With these, the record would no longer say what was asked, or of whom.
+    let own = [
+        "model",
+        "messages",
+        "input",
+        "inputs",
+        "query",
+        "documents",
+        "texts",
+        "stream",
+    ];
+    match own.iter().find(|field| extra.get(field).is_some()) {
+        Some(field) => {
+            Err(Error::input(format!("`extra_body` cannot set `{field}`")).with_help("remove it"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// Some keys are valid identifiers, such as `hf_…` and Azure's hexadecimal ones. A long stretch

@@ -17,6 +17,10 @@ pub enum Request {
     Classify(Vec<Pair>),
     /// Answered by [`Reply::System`].
     System(Query),
+    /// Answered by [`Reply::Vectors`], one for each text.
+    Embed(Vec<String>),
+    /// Answered by [`Reply::Relevance`], one for each text.
+    Rerank(Rerank),
 }
 
 impl Request {
@@ -24,7 +28,7 @@ impl Request {
     pub fn is_deterministic(&self) -> bool {
         match self {
             Self::Chat(chat) => chat.temperature == 0.0,
-            Self::Choice(_) | Self::Classify(_) => true,
+            Self::Choice(_) | Self::Classify(_) | Self::Embed(_) | Self::Rerank(_) => true,
             Self::System(_) => false,
         }
     }
@@ -101,6 +105,12 @@ pub struct Pair {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rerank {
+    pub query: String,
+    pub texts: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Response {
     pub reply: Reply,
     pub usage: Usage,
@@ -113,6 +123,9 @@ pub enum Reply {
     /// One for each option, summing to 1.
     Probabilities(Vec<f64>),
     Pairs(Vec<PairScores>),
+    Vectors(Vec<Vec<f32>>),
+    /// Higher is more relevant. The scale is the server's own.
+    Relevance(Vec<f64>),
     /// A system's whole reply, so that it can be read again by other paths.
     System(serde_json::Value),
     /// The input does not fit the model's window. Nothing is ever cut to make it fit: this is an
@@ -130,6 +143,12 @@ pub struct Completion {
     /// The model that the endpoint says answered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub served_by: Option<String>,
+    /// The model thought first. That counts against the token limit, and is not in `text`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reasoned: bool,
+    /// The request's settings that the endpoint refused or ignores, such as `temperature`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unapplied: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -161,9 +180,21 @@ pub struct PairScores {
     pub contradiction: f64,
 }
 
-/// Token counts, where the model reports them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// Token counts, where the model reports them. The details are parts of the two totals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
     pub input_tokens: Option<u64>,
     pub output_tokens: Option<u64>,
+    /// Of the input, what was read from the provider's cache.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cached_input_tokens: Option<u64>,
+    /// Of the input, what was written to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cache_write_tokens: Option<u64>,
+    /// Of the output, what was thinking.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reasoning_tokens: Option<u64>,
+    /// What the provider says that it charged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost_usd: Option<f64>,
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ModelSpec {
-    /// `openai` for any OpenAI-compatible endpoint, or `local` to run in this process.
+    /// Such as `anthropic`; `openai` for any compatible endpoint; `local` to run in this process.
     pub provider: String,
     /// The endpoint's name for the model; for `local`, a Hugging Face name or a folder.
     pub model: String,
@@ -17,12 +17,27 @@ pub struct ModelSpec {
     /// The name of the environment variable that holds the key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub api_key_env: Option<String>,
+    /// Fields added to each request's JSON, such as `{reasoning_effort: low}`. Null removes one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extra_body: Option<serde_json::Value>,
     /// Seconds that one request may take, from connecting to the reply's last byte (default 300).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timeout: Option<f64>,
     /// How often a request is sent again after a passing fault, such as HTTP 429 (default 5).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retries: Option<u32>,
+    /// The most requests sent to this endpoint in a minute, by all models on it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1))]
+    pub requests_per_minute: Option<u32>,
+    /// The same for tokens: each prompt's, as estimated, and the most that its reply may have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1))]
+    pub tokens_per_minute: Option<u32>,
+    /// The tokens that a prompt and its reply may have together. A longer request is not sent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1))]
+    pub context_window: Option<u32>,
 }
 
 impl ModelSpec {

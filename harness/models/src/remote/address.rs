@@ -21,11 +21,16 @@ impl Address {
             return Err(invalid(&"it must start with http:// or https://"));
         }
         // People paste the whole address from a curl example.
-        let path = url
-            .path()
-            .trim_end_matches('/')
-            .trim_end_matches("/chat/completions")
-            .to_owned();
+        let path = url.path().trim_end_matches('/');
+        let calls = [
+            "/chat/completions",
+            "/messages",
+            "/embeddings",
+            "/embed",
+            "/rerank",
+        ];
+        let base = calls.iter().find_map(|call| path.strip_suffix(call));
+        let path = base.unwrap_or(path).to_owned();
         url.set_path(&path);
         url.set_fragment(None);
         Ok(Self(url))
@@ -36,6 +41,31 @@ impl Address {
         let mut url = self.0.clone();
         url.set_path(&format!("{}/{path}", self.0.path().trim_end_matches('/')));
         url
+    }
+
+    /// Without a slash at its end.
+    pub fn path(&self) -> &str {
+        self.0.path().trim_end_matches('/')
+    }
+
+    pub fn push(&mut self, segments: &[&str]) {
+        if let Ok(mut path) = self.0.path_segments_mut() {
+            path.pop_if_empty().extend(segments);
+        }
+    }
+
+    pub fn has_parameter(&self, name: &str) -> bool {
+        self.0.query_pairs().any(|(given, _)| given == name)
+    }
+
+    pub fn add_parameter(&mut self, name: &str, value: &str) {
+        self.0.query_pairs_mut().append_pair(name, value);
+    }
+
+    /// Whether it is HTTPS to `host`, or to a host under it if that starts with a dot.
+    pub fn is_safely_at(&self, host: &str) -> bool {
+        let own = self.0.host_str().unwrap_or_default();
+        self.is_encrypted() && (own == host || host.starts_with('.') && own.ends_with(host))
     }
 
     pub fn same_origin(&self, other: &Self) -> bool {

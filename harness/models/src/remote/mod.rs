@@ -2,51 +2,43 @@
 //! and reads the replies.
 
 mod address;
+mod anthropic;
 mod endpoint;
 pub(crate) mod fault;
+mod health;
+mod limits;
+mod length;
 mod openai;
+mod presets;
 pub(crate) mod secrets;
+mod service;
 mod settings;
 pub(crate) mod transport;
+mod vectors;
+mod wording;
 
 use std::sync::Arc;
 
 use ragtrial_core::Result;
+use ragtrial_core::hash::Hasher;
 use ragtrial_core::manifest::ModelFacts;
 use ragtrial_core::spec::ModelSpec;
 
 pub(crate) use address::Address;
 use endpoint::Endpoint;
-use settings::{Environment, Settings};
+pub(crate) use presets::{PROVIDERS, Provider};
+use service::Service;
+use settings::Settings;
 
 use crate::dispatch::Dispatcher;
-use crate::{Backend, ModelInfo, Task};
-
-/// A service that a spec can name.
-pub(crate) struct Provider {
-    pub name: &'static str,
-    base_url: &'static str,
-    base_url_variable: &'static str,
-    key_variable: &'static str,
-    protocol: fn(&ModelSpec, ModelInfo, Endpoint) -> Arc<dyn Backend>,
-}
-
-pub(crate) const PROVIDERS: &[Provider] = &[Provider {
-    name: "openai",
-    base_url: "https://api.openai.com/v1",
-    base_url_variable: "OPENAI_BASE_URL",
-    key_variable: "OPENAI_API_KEY",
-    protocol: openai::backend,
-}];
+use crate::{Backend, Environment, ModelInfo, Task};
 
 pub(crate) fn open(
     spec: &ModelSpec,
-    environment: Environment,
+    environment: &Environment,
     dispatcher: &Dispatcher,
 ) -> Result<Arc<dyn Backend>> {
-    let provider = PROVIDERS
-        .iter()
-        .find(|provider| provider.name == spec.provider)
+    let provider = presets::provider(&spec.provider)
         .ok_or_else(|| {
             ragtrial_core::suggest::unknown(
                 "provider",
@@ -59,16 +51,32 @@ pub(crate) fn open(
     let facts = ModelFacts {
         name: format!("{}/{}", spec.provider, spec.model),
         endpoint: Some(settings.address.to_string()),
-        sha256: None,
+        sha256: spec.extra_body.as_ref().map(fingerprint),
     };
     let has_answered = dispatcher.log.has_replies_from(&facts)?;
-    let endpoint = Endpoint::new(&facts.name, settings, has_answered, dispatcher.halt.clone())?;
+    let limits = limits::Limits::shared(&settings.address, spec);
+    let endpoint = Endpoint::new(&facts.name, settings, has_answered, dispatcher.halt.clone(), limits)?;
     let info = ModelInfo {
         facts,
         task: Task::Generate,
         local: false,
         parameters: None,
-        window: None,
+        window: spec.context_window.map(|tokens| tokens as usize),
     };
-    Ok((provider.protocol)(spec, info, endpoint))
+    Ok(Arc::new(Service::new(provider, spec, info, endpoint)))
+}
+
+/// The most texts that `provider/model` embeds or reranks in one request.
+pub(crate) fn most_inputs(name: &str) -> usize {
+    let provider = name.split('/').next().and_then(presets::provider);
+    provider.map_or(presets::USUAL_INPUTS, |provider| provider.most_inputs)
+}
+
+/// Part of each call's key, so the order of the fields must not matter.
+fn fingerprint(extra_body: &serde_json::Value) -> String {
+    let mut sorted = extra_body.clone();
+    sorted.sort_all_objects();
+    let mut hasher = Hasher::default();
+    hasher.field(sorted.to_string());
+    hasher.hex()
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-const MASK: &str = "[redacted]";
+pub(super) const MASK: &str = "[redacted]";
 /// Shorter keys tend to be placeholders such as `EMPTY`, which an answer may hold by chance.
 const UNMISTAKABLE_LENGTH: usize = 12;
 
@@ -20,6 +20,17 @@ impl Secrets {
         for secret in &self.0 {
             if secret.len() >= UNMISTAKABLE_LENGTH && text.contains(secret) {
                 text = text.replace(secret, MASK);
+            }
+        }
+        // JSON may write any character of a key as an escape.
+        if !self.0.is_empty()
+            && (text.contains("\\/") || text.contains("\\u00"))
+            && let Ok(decoded) = serde_json::from_str::<Value>(&text)
+        {
+            let mut scrubbed = decoded.clone();
+            self.scrub_json(&mut scrubbed);
+            if scrubbed != decoded {
+                return scrubbed.to_string();
             }
         }
         text
@@ -66,6 +77,16 @@ fn mask_word(text: &str, word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_key_echoed_with_escapes_is_masked() {
+        let secrets = Secrets::new(vec!["abcdef/ghijkl=".into()]);
+        let echo = r#"{"error": "bad abcdef\/ghijkl\u003d"}"#;
+        assert_eq!(
+            secrets.scrub_reply(echo.into()),
+            r#"{"error":"bad [redacted]"}"#
+        );
+    }
 
     #[test]
     fn a_placeholder_key_is_masked_in_messages_but_leaves_answers_alone() {

@@ -15,11 +15,12 @@ use super::{Patience, query_in, reported_error, response, with_tries};
 use crate::remote::fault::{Fault, FaultKind, LONGEST_WAIT, back_off};
 use crate::remote::secrets::Secrets;
 use crate::remote::{Address, transport};
-use crate::{Backend, CallError, ModelInfo, Query, Request, Response, excerpt};
+use crate::{Backend, CallError, Environment, ModelInfo, Query, Request, Response, excerpt};
 
 pub(super) struct Server {
     info: ModelInfo,
     request: RequestTemplate,
+    environment: Environment,
     patience: Patience,
     /// Set up by the first real call, so that a fully logged run needs no key.
     connection: OnceLock<Result<Connection>>,
@@ -33,10 +34,11 @@ struct Connection {
 }
 
 impl Server {
-    pub fn new(info: ModelInfo, request: RequestTemplate, patience: Patience) -> Self {
+    pub fn new(info: ModelInfo, request: RequestTemplate, environment: Environment, patience: Patience) -> Self {
         Self {
             info,
             request,
+            environment,
             patience,
             connection: OnceLock::new(),
         }
@@ -45,7 +47,7 @@ impl Server {
     async fn ask(&self, query: &Query) -> Result<Value, CallError> {
         let connection = self
             .connection
-            .get_or_init(|| Connection::new(&self.request, query));
+            .get_or_init(|| Connection::new(&self.request, &self.environment, query));
         let connection = connection.as_ref().map_err(Error::clone)?;
         let mut retries = 0;
         loop {
@@ -95,6 +97,7 @@ impl Server {
         if let Some(body) = &self.request.body {
             request = request.json(&body.fill(query, variables));
         }
+        crate::stopwatch::restart();
         let sent = transport::send(request, self.patience.timeout).await;
         let (status, wait, bytes) = sent.map_err(|fault| (fault, None))?;
         if status.is_success() && str::from_utf8(&bytes).is_err() {
@@ -138,11 +141,11 @@ impl Backend for Server {
 
 impl Connection {
     /// Neither the host nor the headers depend on the query, so any one serves.
-    fn new(request: &RequestTemplate, query: &Query) -> Result<Self> {
+    fn new(request: &RequestTemplate, environment: &Environment, query: &Query) -> Result<Self> {
         let mut variables = Variables::new();
         for part in request.parts() {
             if let Part::Variable(name) = part {
-                variables.insert(name.clone(), variable(name)?);
+                variables.insert(name.clone(), variable(name, environment)?);
             }
         }
         let url = request.url.url(query, &variables);
@@ -172,12 +175,11 @@ impl Connection {
     }
 }
 
-fn variable(name: &str) -> Result<String> {
-    match std::env::var(name).unwrap_or_default().trim() {
-        "" => Err(Error::input(format!(
+fn variable(name: &str, environment: &Environment) -> Result<String> {
+    environment.get(name)?.ok_or_else(|| {
+        Error::input(format!(
             "`system.http` needs the environment variable {name}, which is not set"
         ))
-        .with_help(format!("export {name}, then run the same command again"))),
-        value => Ok(value.to_owned()),
-    }
+        .with_help(format!("export {name} or put it in .env, then run the same command again"))
+    })
 }

@@ -16,7 +16,7 @@ use ragtrial_core::{Error, Result};
 use serde_json::{Value, json};
 
 use crate::halt::Halt;
-use crate::{Backend, CallError, ModelInfo, Query, Reply, Request, Response, Task, Usage};
+use crate::{Backend, CallError, Environment, ModelInfo, Query, Reply, Request, Response, Task, Usage};
 
 const DEFAULT_TIMEOUT_SECONDS: f64 = 300.0;
 const DEFAULT_RETRIES: u32 = 2;
@@ -29,11 +29,11 @@ struct Patience {
 
 /// Finds the mistakes that need neither the environment nor the system.
 pub fn check_system(spec: &SystemSpec, role: SystemRole) -> Result<()> {
-    open(spec, role, Halt::default()).map(drop)
+    open(spec, role, &Environment::default(), Halt::default()).map(drop)
 }
 
 /// Neither contacts nor starts the system, so that a fully logged run does not need it.
-pub(crate) fn open(spec: &SystemSpec, role: SystemRole, halt: Halt) -> Result<Arc<dyn Backend>> {
+pub(crate) fn open(spec: &SystemSpec, role: SystemRole, environment: &Environment, halt: Halt) -> Result<Arc<dyn Backend>> {
     let patience = Patience {
         timeout: Duration::from_secs_f64(spec.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS)),
         retries: spec.retries.unwrap_or(DEFAULT_RETRIES),
@@ -47,7 +47,7 @@ pub(crate) fn open(spec: &SystemSpec, role: SystemRole, halt: Halt) -> Result<Ar
         (Some(http), None) => {
             let request = request::RequestTemplate::new(http, role)?;
             let info = info(spec, request.label(), request.identity());
-            Ok(Arc::new(http::Server::new(info, request, patience)))
+            Ok(Arc::new(http::Server::new(info, request, environment.clone(), patience)))
         }
         (None, Some(written)) => {
             let program = process::Program::new(written, spec.folder.clone().unwrap_or_default())?;

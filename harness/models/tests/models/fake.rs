@@ -80,6 +80,7 @@ impl Backend for Fake {
             let usage = Usage {
                 input_tokens: Some(7),
                 output_tokens: Some(2),
+                ..Usage::default()
             };
             Ok(Response {
                 reply: (self.script)(number)?,

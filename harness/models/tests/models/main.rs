@@ -4,7 +4,10 @@ mod asking_again;
 mod call_log;
 mod fake;
 mod openai;
+mod replay;
+mod providers;
 mod server;
+mod vectors;
 
 use std::path::Path;
 

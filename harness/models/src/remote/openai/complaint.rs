@@ -11,6 +11,9 @@ const NO_QUOTA: &[&str] = &[
     "spend_limit_exceeded",
     "usage_limit_exceeded",
     "billing_",
+    "credit balance is too low",
+    "specified api usage limits",
+    "arrearage",
 ];
 const BAD_KEY: &[&str] = &[
     "invalid_api_key",
@@ -44,6 +47,9 @@ const TOO_LONG: &[&str] = &[
     "range of input length",
     "input token count",
     "string_above_max_length",
+    "physical batch size",
+    "must have less than",
+    "exceed context limit",
 ];
 const UNSUPPORTED: &[&str] = &[
     "unsupported",
@@ -52,6 +58,11 @@ const UNSUPPORTED: &[&str] = &[
     "unknown",
     "unavailable",
     "not permitted",
+    "not allowed",
+    "not enabled",
+    "deprecated",
+    "only 1 is allowed",
+    "may only be set",
 ];
 const SETTINGS: &[&str] = &[
     "temperature",
@@ -63,7 +74,7 @@ const SETTINGS: &[&str] = &[
     "max_completion_tokens",
 ];
 
-pub(super) struct Complaint {
+pub(crate) struct Complaint {
     pub cause: String,
     status: u16,
     /// The code, type, parameter and message, in lower case.
@@ -109,7 +120,21 @@ impl Complaint {
     }
 
     pub fn refuses_parameter(&self, name: &str) -> bool {
-        matches!(self.status, 400 | 422) && self.words.contains(name) && self.says(UNSUPPORTED)
+        self.is_about_the_request() && self.words.contains(name) && self.says(UNSUPPORTED)
+    }
+
+    pub fn is_about_the_request(&self) -> bool {
+        matches!(self.status, 400 | 403 | 422) || self.finds_no_route()
+    }
+
+    /// OpenRouter has the model, but nobody who serves it takes all of the settings.
+    pub fn finds_no_route(&self) -> bool {
+        self.status == 404 && self.says(&["requested parameters"])
+    }
+
+    /// Some of Qwen's models think only in a stream, or write JSON only without thinking.
+    pub fn wants_thinking_off(&self) -> bool {
+        self.status == 400 && self.says(&["enable_thinking"])
     }
 
     pub fn kind(&self) -> FaultKind {

@@ -3,119 +3,42 @@
 mod complaint;
 mod reply;
 
-use std::sync::{Arc, OnceLock};
-
-use futures::future::BoxFuture;
-use ragtrial_core::Error;
-use ragtrial_core::spec::ModelSpec;
-use reqwest::StatusCode;
 use serde_json::{Value, json};
 
-use super::endpoint::{Endpoint, Exchange};
-use super::fault::{Fault, FaultKind};
-use crate::{Backend, CallError, Chat, ModelInfo, Reply, Request, Response, Usage};
-use complaint::Complaint;
+use super::wording::{JsonMode, THINKING_SWITCH, Wording};
+use crate::Chat;
+pub(crate) use complaint::Complaint;
+pub(crate) use reply::read;
 
-const OLD_LIMIT: &str = "max_tokens";
-const NEW_LIMIT: &str = "max_completion_tokens";
+pub(crate) const PATH: &str = "chat/completions";
 
-struct OpenAi {
-    info: ModelInfo,
-    model: String,
-    endpoint: Endpoint,
-    /// The names of the token limit, in the order to try them.
-    limit_names: [&'static str; 2],
-    first_name_refused: OnceLock<()>,
-}
-
-pub(super) fn backend(spec: &ModelSpec, info: ModelInfo, endpoint: Endpoint) -> Arc<dyn Backend> {
-    // Some compatible servers ignore the new name without a word; those that want it say so.
-    let limit_names = match endpoint.is_official() {
-        true => [NEW_LIMIT, OLD_LIMIT],
-        false => [OLD_LIMIT, NEW_LIMIT],
-    };
-    Arc::new(OpenAi {
-        info,
-        model: spec.model.clone(),
-        endpoint,
-        limit_names,
-        first_name_refused: OnceLock::new(),
-    })
-}
-
-impl Backend for OpenAi {
-    fn info(&self) -> &ModelInfo {
-        &self.info
+pub(crate) fn body(model: &str, chat: &Chat, wording: &Wording) -> Value {
+    let mut body = json!({"model": model, "messages": wording.messages(chat)});
+    if wording.sends("temperature") {
+        body["temperature"] = chat.temperature.into();
     }
-
-    fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, CallError>> {
-        Box::pin(async move {
-            match request {
-                Request::Chat(chat) => {
-                    self.endpoint
-                        .post(&ChatExchange { server: self, chat })
-                        .await
-                }
-                _ => Err(Error::input(format!(
-                    "{} is a chat endpoint, and this role needs an in-process model",
-                    self.info.facts.name
-                ))
-                .with_help("name one as `local/OWNER/NAME`")
-                .into()),
-            }
-        })
+    body[wording.limit_name] = chat.max_tokens.into();
+    if let Some(seed) = chat.seed.filter(|_| wording.sends("seed")) {
+        body["seed"] = seed.into();
     }
-}
-
-struct ChatExchange<'a> {
-    server: &'a OpenAi,
-    chat: &'a Chat,
-}
-
-impl Exchange for ChatExchange<'_> {
-    type Output = Response;
-
-    fn path(&self) -> &str {
-        "chat/completions"
+    if let Some(alternatives) = chat.logprobs.filter(|_| wording.sends("logprobs")) {
+        body["logprobs"] = true.into();
+        // llama-server reports nothing at all when asked for no alternatives.
+        body["top_logprobs"] = alternatives.max(1).into();
     }
-
-    fn body(&self) -> Value {
-        let Self { server, chat } = self;
-        let mut body = json!({"model": server.model, "messages": chat.messages, "temperature": chat.temperature});
-        let limit = server.limit_names[usize::from(server.first_name_refused.get().is_some())];
-        body[limit] = chat.max_tokens.into();
-        if let Some(seed) = chat.seed {
-            body["seed"] = seed.into();
-        }
-        if let Some(alternatives) = chat.logprobs {
-            body["logprobs"] = true.into();
-            // llama-server reports nothing at all when asked for no alternatives.
-            body["top_logprobs"] = alternatives.max(1).into();
-        }
-        if let Some(format) = &chat.json {
+    match (&chat.json, wording.json) {
+        (Some(format), JsonMode::Schema) => {
             let schema = json!({"name": format.name, "schema": format.schema, "strict": true});
             body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
         }
-        body
+        (Some(_), JsonMode::Object) => body["response_format"] = json!({"type": "json_object"}),
+        _ => {}
     }
-
-    fn read(&self, sent: &Value, status: StatusCode, text: &str) -> Result<Response, Fault> {
-        let body: Value = serde_json::from_str(text).unwrap_or_default();
-        let Some(complaint) = Complaint::find(status, &body, text) else {
-            return reply::read(&body, text, self.chat.logprobs);
-        };
-        let first_name = self.server.limit_names[0];
-        if sent.get(first_name).is_some() && complaint.refuses_parameter(first_name) {
-            self.server.first_name_refused.get_or_init(|| ());
-            return Err(FaultKind::Reworded.because(complaint.cause));
-        }
-        if complaint.is_too_long() {
-            let reply = Reply::TooLong(self.server.endpoint.quote(&complaint.cause));
-            return Ok(Response {
-                reply,
-                usage: Usage::default(),
-            });
-        }
-        Err(complaint.kind().because(complaint.cause))
+    if !wording.sends("thinking") {
+        body[THINKING_SWITCH] = false.into();
     }
+    if wording.is_routed() {
+        body["provider"] = json!({"require_parameters": true});
+    }
+    body
 }

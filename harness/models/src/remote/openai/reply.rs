@@ -4,11 +4,12 @@ use serde_json::Value;
 
 use crate::reading::{THINK_CLOSE, without_reasoning};
 use crate::remote::fault::{Fault, FaultKind};
+use crate::remote::secrets::MASK;
 use crate::{Completion, Finish, Reply, Response, TokenLogprob, Usage};
 
 /// `body` is `raw` parsed, or null. A withheld or empty reply was paid for, so it is returned for
 /// the log, marked by its [`Finish`].
-pub(super) fn read(body: &Value, raw: &str, alternatives: Option<u8>) -> Result<Response, Fault> {
+pub(crate) fn read(body: &Value, raw: &str, alternatives: Option<u8>) -> Result<Response, Fault> {
     let Some(choice) = body["choices"].get(0) else {
         let what = if body.is_null() {
             "is not JSON"
@@ -42,6 +43,21 @@ pub(super) fn read(body: &Value, raw: &str, alternatives: Option<u8>) -> Result<
         .and_then(|most| tokens(&choice["logprobs"]["content"], most))
         .unwrap_or_default();
     drop_reasoning(&mut tokens, text);
+    // A key that was echoed is masked in the text, but not in its pieces.
+    if text.contains(MASK) {
+        tokens.clear();
+    }
+    let usage = usage(&body["usage"]);
+    let has_thoughts = |field: &str| {
+        choice["message"][field]
+            .as_str()
+            .is_some_and(|t| !t.is_empty())
+    };
+    let reasoned = usage.reasoning_tokens > Some(0)
+        || has_thoughts("reasoning_content")
+        || has_thoughts("reasoning")
+        || text.len() < content.len()
+        || finish == Finish::Length && text.trim().is_empty();
     let served_by = body["model"].as_str().map(str::to_owned);
     Ok(Response {
         reply: Reply::Completion(Completion {
@@ -49,12 +65,36 @@ pub(super) fn read(body: &Value, raw: &str, alternatives: Option<u8>) -> Result<
             finish,
             tokens,
             served_by,
+            reasoned,
+            unapplied: Vec::new(),
         }),
-        usage: Usage {
-            input_tokens: body["usage"]["prompt_tokens"].as_u64(),
-            output_tokens: body["usage"]["completion_tokens"].as_u64(),
-        },
+        usage,
     })
+}
+
+fn usage(usage: &Value) -> Usage {
+    let count = |name: &str| usage[name].as_u64();
+    let (input, listed) = (count("prompt_tokens"), count("completion_tokens"));
+    // Gemini bills its thinking as output, but counts it only in the total.
+    let unlisted = || {
+        count("total_tokens")?
+            .checked_sub(input?)?
+            .checked_sub(listed?)
+    };
+    let unlisted = unlisted().filter(|&tokens| tokens > 0);
+    let details = &usage["prompt_tokens_details"];
+    Usage {
+        input_tokens: input,
+        output_tokens: listed.map(|listed| listed + unlisted.unwrap_or(0)),
+        cached_input_tokens: details["cached_tokens"]
+            .as_u64()
+            .or(count("prompt_cache_hit_tokens")),
+        cache_write_tokens: details["cache_write_tokens"].as_u64(),
+        reasoning_tokens: usage["completion_tokens_details"]["reasoning_tokens"]
+            .as_u64()
+            .or(unlisted),
+        cost_usd: usage["cost"].as_f64().filter(|cost| *cost >= 0.0),
+    }
 }
 
 /// A string, null, or a list of parts of which some are reasoning.
@@ -108,5 +148,36 @@ fn drop_reasoning(tokens: &mut Vec<TokenLogprob>, text: &str) {
             end += token.token.len();
             end > start
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn details_are_parts_of_the_totals_and_unlisted_thinking_is_output() {
+        let counts = |given| {
+            let read = usage(&given);
+            (
+                read.output_tokens,
+                read.cached_input_tokens,
+                read.reasoning_tokens,
+                read.cost_usd,
+            )
+        };
+        let openrouter = json!({
+            "prompt_tokens": 10, "completion_tokens": 7, "total_tokens": 17, "cost": 0.5,
+            "prompt_tokens_details": {"cached_tokens": 4},
+            "completion_tokens_details": {"reasoning_tokens": 5},
+        });
+        assert_eq!(counts(openrouter), (Some(7), Some(4), Some(5), Some(0.5)));
+        let gemini = json!({"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 42});
+        assert_eq!(counts(gemini), (Some(32), None, Some(30), None));
+        assert_eq!(
+            counts(json!({"prompt_cache_hit_tokens": 3})),
+            (None, Some(3), None, None)
+        );
     }
 }
