@@ -4,7 +4,9 @@ mod case;
 mod citations;
 mod judges;
 mod premises;
+mod prompts;
 
 pub use case::Case;
 pub use citations::check_citations;
 pub use judges::{Judge, JudgeKind, build, verify_claims};
+pub use prompts::PROMPTS;

@@ -1,5 +1,6 @@
 //! Prompt templates.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use minijinja::{AutoEscape, Environment, UndefinedBehavior};
@@ -12,10 +13,16 @@ use serde::Serialize;
 pub struct Prompt {
     environment: Arc<Environment<'static>>,
     facts: Arc<PromptFacts>,
+    /// Where an error says that the template is from.
+    origin: Arc<str>,
 }
 
 impl Prompt {
     pub fn new(name: &str, template: &str) -> Result<Self> {
+        Self::from_origin(name, &format!("prompt `{name}`"), template)
+    }
+
+    pub(crate) fn from_origin(name: &str, origin: &str, template: &str) -> Result<Self> {
         // How an editor or git saved the file must change neither the prompt nor its hash.
         let text = template
             .trim_start_matches('\u{feff}')
@@ -28,7 +35,7 @@ impl Prompt {
         environment.set_debug(true);
         environment
             .add_template_owned(name.to_owned(), text.clone())
-            .map_err(|error| fault(name, &error))?;
+            .map_err(|error| fault(origin, &error))?;
         let facts = PromptFacts {
             name: name.to_owned(),
             sha256: hash::sha256(&text),
@@ -37,6 +44,7 @@ impl Prompt {
         Ok(Self {
             environment: Arc::new(environment),
             facts: Arc::new(facts),
+            origin: origin.into(),
         })
     }
 
@@ -44,7 +52,19 @@ impl Prompt {
         self.environment
             .get_template(&self.facts.name)
             .and_then(|template| template.render(context))
-            .map_err(|error| fault(&self.facts.name, &error))
+            .map_err(|error| fault(&self.origin, &error))
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.facts.name
+    }
+
+    /// The variables that it needs to be given.
+    pub(crate) fn variables(&self) -> BTreeSet<String> {
+        let templates = self.environment.templates();
+        let used = templates.flat_map(|(_, template)| template.undeclared_variables(false));
+        let is_jinjas = |name: &str| self.environment.globals().any(|global| global.0 == name);
+        used.filter(|name| !is_jinjas(name)).collect()
     }
 
     pub fn facts(&self) -> PromptFacts {
@@ -52,7 +72,7 @@ impl Prompt {
     }
 }
 
-fn fault(name: &str, error: &minijinja::Error) -> Error {
+fn fault(origin: &str, error: &minijinja::Error) -> Error {
     let culprit = || error.template_source()?.get(error.range()?);
     let message = match (error.detail(), culprit()) {
         (Some(detail), _) => format!("{}: {detail}", error.kind()),
@@ -60,8 +80,8 @@ fn fault(name: &str, error: &minijinja::Error) -> Error {
         (None, None) => error.kind().to_string(),
     };
     Error::input(message).at(match error.line() {
-        Some(line) => format!("prompt `{name}`, line {line}"),
-        None => format!("prompt `{name}`"),
+        Some(line) => format!("{origin}, line {line}"),
+        None => origin.to_owned(),
     })
 }
 

@@ -1,9 +1,11 @@
 //! Internal to ragtrial, with no stable API: the system under test, retrievers and generators.
 
 mod generate;
+mod prompts;
 mod retrieve;
 mod system;
 
 pub use generate::Generator;
+pub use prompts::PROMPTS;
 pub use retrieve::Retriever;
 pub use system::{Found, Holding, Said, System};

@@ -22,6 +22,9 @@ pub struct RetrieverSpec {
     /// BM25's length normalisation.
     #[schemars(range(min = 0, max = 1))]
     pub b: f64,
+    /// Leaves out the passage whose id is the example's own, for a corpus that holds the questions.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub drop_self_matches: bool,
 }
 
 impl Default for RetrieverSpec {
@@ -32,6 +35,7 @@ impl Default for RetrieverSpec {
             corpus: None,
             k1: 0.9,
             b: 0.4,
+            drop_self_matches: false,
         }
     }
 }

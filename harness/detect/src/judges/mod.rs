@@ -9,7 +9,7 @@ mod yes_no;
 use futures::future::BoxFuture;
 use ragtrial_core::manifest::JudgeFacts;
 use ragtrial_core::{Claim, Result, Verdict, VerdictKind};
-use ragtrial_models::{CallError, Caller, Door, Model, Task};
+use ragtrial_models::{CallError, Caller, Door, Model, Prompts, Task};
 
 use crate::case::{Case, Check};
 
@@ -45,7 +45,7 @@ pub enum JudgeKind {
     Model(Model),
 }
 
-pub async fn build(kind: JudgeKind, door: &Door) -> Result<Box<dyn Judge>> {
+pub async fn build(kind: JudgeKind, door: &Door, prompts: &Prompts) -> Result<Box<dyn Judge>> {
     Ok(match kind {
         JudgeKind::Lexical => Box::new(lexical::Lexical),
         JudgeKind::Nli {
@@ -54,8 +54,8 @@ pub async fn build(kind: JudgeKind, door: &Door) -> Result<Box<dyn Judge>> {
         } => Box::new(nli::Nli::with_defaults(door, latin, multilingual).await?),
         JudgeKind::Model(model) => match (model.info().task, model.info().local) {
             (Task::Classify, _) => Box::new(nli::Nli::with_model(model)),
-            (Task::Generate, true) => Box::new(yes_no::YesNo::new(model)?),
-            (Task::Generate, false) => Box::new(llm::Llm::new(model)?),
+            (Task::Generate, true) => Box::new(yes_no::YesNo::new(model, prompts)?),
+            (Task::Generate, false) => Box::new(llm::Llm::new(model, prompts)?),
         },
     })
 }

@@ -4,11 +4,12 @@
 use futures::future::{BoxFuture, try_join_all};
 use ragtrial_core::manifest::JudgeFacts;
 use ragtrial_core::{Result, Verdict};
-use ragtrial_models::{CallError, Caller, Choice, Message, Model, PairScores, Prompt};
+use ragtrial_models::{CallError, Caller, Choice, Message, Model, PairScores, Prompt, Prompts};
 use serde_json::json;
 
 use super::{Judge, small};
 use crate::case::{Case, Check};
+use crate::prompts::JUDGE_YES_NO;
 
 pub struct YesNo {
     model: Model,
@@ -16,11 +17,8 @@ pub struct YesNo {
 }
 
 impl YesNo {
-    pub fn new(model: Model) -> Result<Self> {
-        let prompt = Prompt::new(
-            "judge_yes_no",
-            include_str!("../../prompts/judge_yes_no.txt"),
-        )?;
+    pub fn new(model: Model, prompts: &Prompts) -> Result<Self> {
+        let prompt = prompts.get(&JUDGE_YES_NO)?;
         Ok(Self { model, prompt })
     }
 

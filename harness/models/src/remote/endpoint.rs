@@ -1,8 +1,8 @@
 //! Delivers requests to one address: deadlines, retries, and when to give up.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use ragtrial_core::{Error, Result};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
@@ -10,16 +10,18 @@ use reqwest::{Client, StatusCode};
 use serde_json::Value;
 
 use super::fault::{Fault, FaultKind, LONGEST_WAIT, back_off};
+use super::health::Health;
+use super::limits::{Limits, Signal};
 use super::secrets::Secrets;
 use super::settings::Settings;
 use super::transport;
 use crate::halt::Halt;
-use crate::{CallError, excerpt, lock};
+use crate::{CallError, excerpt, lock, stopwatch};
 
 /// A server that was never reached is more likely absent than restarting.
 const RETRIES_BEFORE_FIRST_CONTACT: u32 = 2;
-/// So many like rejections from a model that has never answered are not about their inputs.
-const LIKE_REJECTIONS_TO_STOP: u32 = 3;
+/// The statuses by which servers say that they have too much to do.
+const BUSY: [u16; 3] = [429, 503, 529];
 
 /// One request, as a protocol words it.
 pub(super) trait Exchange: Sync {
@@ -33,6 +35,12 @@ pub(super) trait Exchange: Sync {
     fn read(&self, sent: &Value, status: StatusCode, body: &str) -> Result<Self::Output, Fault>;
 }
 
+enum Attempt<T> {
+    Answered(T),
+    /// With the wait that the server asks for.
+    Failed(Fault, Option<Duration>, Signal),
+}
+
 pub(super) struct Endpoint {
     /// The model and its address, for messages.
     label: String,
@@ -41,14 +49,19 @@ pub(super) struct Endpoint {
     secrets: Secrets,
     halt: Halt,
     was_reached: AtomicBool,
-    has_answered: AtomicBool,
-    /// The latest rejection, and how many in a row read the same.
-    rejections: Mutex<(String, u32)>,
+    health: Mutex<Health>,
+    limits: Arc<Limits>,
 }
 
 impl Endpoint {
     /// `has_answered` tells whether the model did so in an earlier invocation.
-    pub fn new(model: &str, settings: Settings, has_answered: bool, halt: Halt) -> Result<Self> {
+    pub fn new(
+        model: &str,
+        settings: Settings,
+        has_answered: bool,
+        halt: Halt,
+        limits: Arc<Limits>,
+    ) -> Result<Self> {
         let address = &settings.address;
         let client = transport::client_for(address).map_err(|cause| {
             Error::unfinished(format!("cannot set up a connection to {address}: {cause}"))
@@ -72,8 +85,8 @@ impl Endpoint {
             secrets: Secrets::new(secrets),
             halt,
             was_reached: AtomicBool::new(false),
-            has_answered: AtomicBool::new(has_answered),
-            rejections: Mutex::default(),
+            health: Mutex::new(Health::new(has_answered)),
+            limits,
         })
     }
 
@@ -91,33 +104,28 @@ impl Endpoint {
     }
 
     pub async fn post<E: Exchange>(&self, exchange: &E) -> Result<E::Output, CallError> {
-        let headers = self.authorization()?;
-        let mut retries = 0;
+        let headers = self.settings.headers()?;
+        let (mut retries, mut forgiven) = (0, 0);
+        let mut answers = self.limits.answers();
         loop {
-            let body = exchange.body();
-            let (fault, asked_wait) = match self.send(exchange.path(), &headers, &body).await {
-                Ok((status, wait, text)) => match exchange.read(&body, status, &text) {
-                    Ok(output) => {
-                        self.has_answered.store(true, Relaxed);
-                        return Ok(output);
-                    }
-                    Err(fault) => (fault, wait),
-                },
-                Err(fault) => (fault, None),
+            let (fault, asked_wait, signal) = match self.attempt(exchange, &headers).await? {
+                Attempt::Answered(output) => return Ok(output),
+                Attempt::Failed(fault, wait, signal) => (fault, wait, signal),
             };
             let allowed = match fault.kind {
-                FaultKind::Reworded => {
-                    self.halt.check()?;
-                    continue;
-                }
+                FaultKind::Reworded => continue,
                 FaultKind::Unreachable if !self.was_reached.load(Relaxed) => {
                     self.settings.retries.min(RETRIES_BEFORE_FIRST_CONTACT)
                 }
                 FaultKind::Unreachable | FaultKind::Passing => self.settings.retries,
                 _ => 0,
             };
-            if retries >= allowed {
-                return Err(self.give_up(&fault, retries));
+            // A busy server that answers others meanwhile is a queue, and costs no retry.
+            let earlier = std::mem::replace(&mut answers, self.limits.answers());
+            if signal == Signal::Busy && answers > earlier && allowed > 0 {
+                forgiven += 1;
+            } else if retries - forgiven >= allowed {
+                return Err(self.give_up(&fault, retries).await);
             }
             if let Some(wait) = asked_wait.filter(|wait| *wait > LONGEST_WAIT) {
                 let help = format!(
@@ -133,20 +141,36 @@ impl Endpoint {
         }
     }
 
-    fn authorization(&self) -> Result<HeaderMap> {
-        let mut headers = HeaderMap::new();
-        if let Some(key) = self.settings.key.as_ref().map_err(Error::clone)? {
-            let mut value =
-                HeaderValue::try_from(format!("Bearer {}", key.value)).map_err(|_| {
-                    Error::input(format!(
-                        "the key in {} cannot be sent in a header",
-                        key.variable
-                    ))
-                })?;
-            value.set_sensitive(true);
-            headers.insert(AUTHORIZATION, value);
-        }
-        Ok(headers)
+    /// The deadline and the latency both start when the request leaves our queue.
+    async fn attempt<E: Exchange>(
+        &self,
+        exchange: &E,
+        headers: &HeaderMap,
+    ) -> Result<Attempt<E::Output>, CallError> {
+        let body = exchange.body();
+        let turn = self.limits.turn(&body, &self.halt).await?;
+        stopwatch::restart();
+        let clock = Instant::now();
+        let sent = self.send(exchange.path(), headers, &body).await;
+        let (took, timeout) = (clock.elapsed(), self.settings.timeout);
+        let (fault, wait, signal) = match sent {
+            Ok((status, wait, text)) => match exchange.read(&body, status, &text) {
+                Ok(output) => {
+                    lock(&self.health).answered();
+                    turn.end(match took > timeout / 3 {
+                        true => Signal::AnsweredLate,
+                        false => Signal::Answered,
+                    });
+                    return Ok(Attempt::Answered(output));
+                }
+                Err(fault) if BUSY.contains(&status.as_u16()) => (fault, wait, Signal::Busy),
+                Err(fault) => (fault, wait, Signal::Nothing),
+            },
+            Err(fault) if took >= timeout => (fault, None, Signal::TimedOut),
+            Err(fault) => (fault, None, Signal::Nothing),
+        };
+        turn.end(signal);
+        Ok(Attempt::Failed(fault, wait, signal))
     }
 
     async fn send(
@@ -163,7 +187,7 @@ impl Endpoint {
         Ok((status, wait, self.secrets.scrub_reply(text)))
     }
 
-    fn give_up(&self, fault: &Fault, retries: u32) -> CallError {
+    async fn give_up(&self, fault: &Fault, retries: u32) -> CallError {
         let mut message = self.quote(&fault.cause);
         if retries > 0 {
             message += &format!(" (tried {} times)", retries + 1);
@@ -175,8 +199,8 @@ impl Endpoint {
             (FaultKind::NotFound, _) => "check `model` and `base_url`, which usually ends in /v1",
             (FaultKind::Unreachable, _) => "start the server or correct `base_url`",
             (FaultKind::Unsupported, _) => "change that setting or choose another model",
-            (FaultKind::Rejected, _) if self.rejects_everything(&fault.cause) => {
-                "every request is refused in this way: remove the cause"
+            (FaultKind::Rejected | FaultKind::Passing, _) if self.fails_everything(fault).await => {
+                "every request fails in this way: remove the cause"
             }
             _ => return CallError::Failed(message),
         };
@@ -185,10 +209,14 @@ impl Endpoint {
             .into()
     }
 
-    fn rejects_everything(&self, cause: &str) -> bool {
-        let (latest, count) = &mut *lock(&self.rejections);
-        *count = if latest == cause { *count + 1 } else { 1 };
-        cause.clone_into(latest);
-        *count >= LIKE_REJECTIONS_TO_STOP && !self.has_answered.load(Relaxed)
+    async fn fails_everything(&self, fault: &Fault) -> bool {
+        match fault.kind {
+            FaultKind::Rejected => lock(&self.health).rejected(&fault.cause),
+            _ => lock(&self.health).failed(),
+        }
+        // Errors return sooner than answers, so those in flight may yet show that it works.
+        let is_hopeless = || lock(&self.health).is_hopeless();
+        self.limits.settle(|| !is_hopeless()).await;
+        is_hopeless()
     }
 }

@@ -61,10 +61,10 @@ pub(super) fn retry_after(headers: &HeaderMap, now: SystemTime) -> Option<Durati
         Duration::try_from_secs_f64(header(name)?.parse::<f64>().ok()? * unit).ok()
     };
     let date = || {
-        httpdate::parse_http_date(header("retry-after")?)
-            .ok()?
-            .duration_since(now)
-            .ok()
+        let read = |name| httpdate::parse_http_date(header(name)?).ok();
+        // By the server's own clock where it tells it, since ours may differ.
+        let wait = read("retry-after")?.duration_since(read("date").unwrap_or(now));
+        Some(wait.unwrap_or_default())
     };
     number("retry-after-ms", 1e-3)
         .or_else(|| number("retry-after", 1.0))
@@ -98,6 +98,22 @@ mod tests {
                 retry_after(&headers, SystemTime::UNIX_EPOCH),
                 milliseconds.map(Duration::from_millis)
             );
+        }
+    }
+
+    #[test]
+    fn a_date_is_read_by_the_servers_clock() {
+        for (second, seconds) in [("04", 3), ("09", 0)] {
+            let date = |second| {
+                format!("Thu, 01 Jan 1970 00:00:{second} GMT")
+                    .parse()
+                    .unwrap()
+            };
+            let mut headers = HeaderMap::new();
+            headers.insert("retry-after", date("07"));
+            headers.insert("date", date(second));
+            let wait = retry_after(&headers, SystemTime::now());
+            assert_eq!(wait, Some(Duration::from_secs(seconds)));
         }
     }
 

@@ -18,11 +18,11 @@ async fn ask_for(wanted: &'static str, model: Model) -> Result<(), CallError> {
 async fn running_again_retries_what_failed_and_repeats_nothing() {
     let (folder, fake) = (tempdir().unwrap(), Fake::counting("remote/m"));
     let model = door(&folder).attach(fake.clone());
-    let failure = CallError::Failed("remote/m, attempt 3: wrong; the reply was: 3".into());
+    let failure = ask_for("5", model.clone()).await;
+    let start = "remote/m, attempt 3: wrong; the reply was: 3 (call ";
+    assert!(matches!(&failure, Err(CallError::Failed(cause)) if cause.starts_with(start)));
     // A second arm that shares the call must fail alike, whichever comes first.
-    for _ in 0..2 {
-        assert_eq!(ask_for("5", model.clone()).await, Err(failure.clone()));
-    }
+    assert_eq!(ask_for("5", model.clone()).await, failure);
     for _ in 0..2 {
         assert_eq!(
             ask_for("5", door(&folder).attach(fake.clone())).await,

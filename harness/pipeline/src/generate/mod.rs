@@ -7,7 +7,7 @@ mod prompted;
 use ragtrial_core::manifest::GeneratorFacts;
 use ragtrial_core::spec::GeneratorSpec;
 use ragtrial_core::{Hit, Result, text};
-use ragtrial_models::{CallError, Caller, Model};
+use ragtrial_models::{CallError, Caller, Model, Prompts};
 
 use prompted::Prompted;
 
@@ -25,10 +25,10 @@ impl Generator {
         }
     }
 
-    pub fn with_model(spec: &GeneratorSpec, model: Model) -> Result<Self> {
+    pub fn with_model(spec: &GeneratorSpec, model: Model, prompts: &Prompts) -> Result<Self> {
         Ok(Self {
             name: spec.model.clone(),
-            prompted: Some(Prompted::new(spec, model)?),
+            prompted: Some(Prompted::new(spec, model, prompts)?),
         })
     }
 

@@ -3,10 +3,13 @@
 use ragtrial_core::manifest::GeneratorFacts;
 use ragtrial_core::spec::{Citations, GeneratorSpec};
 use ragtrial_core::{Error, Hit, Result};
-use ragtrial_models::{CallError, Caller, Chat, Completion, Finish, Message, Model, Prompt, Task};
+use ragtrial_models::{
+    CallError, Caller, Chat, Completion, Finish, Message, Model, Prompt, Prompts, Task,
+};
 use serde::Serialize;
 
 use super::attach::attach_citations;
+use crate::prompts::{ANSWER, ANSWER_SHORT};
 
 /// Smaller models rarely follow an instruction to cite.
 const PARAMETERS_TO_CITE: u64 = 1_000_000_000;
@@ -26,7 +29,7 @@ struct Variables<'a> {
 }
 
 impl Prompted {
-    pub fn new(spec: &GeneratorSpec, model: Model) -> Result<Self> {
+    pub fn new(spec: &GeneratorSpec, model: Model, prompts: &Prompts) -> Result<Self> {
         let info = model.info();
         if info.task != Task::Generate {
             return Err(
@@ -41,13 +44,7 @@ impl Prompted {
             Citations::Ask => false,
             Citations::Attach => true,
         };
-        let prompt = match attach {
-            true => Prompt::new(
-                "answer_short",
-                include_str!("../../prompts/answer_short.txt"),
-            ),
-            false => Prompt::new("answer", include_str!("../../prompts/answer.txt")),
-        }?;
+        let prompt = prompts.get(if attach { &ANSWER_SHORT } else { &ANSWER })?;
         Ok(Self {
             spec: spec.clone(),
             model,
@@ -100,7 +97,8 @@ impl Prompted {
             Ok((answer, _)) if self.attach => Ok(attach_citations(&answer, question, hits)),
             Ok((answer, _)) => Ok(answer),
             Err(CallError::TooLong(cause)) => Err(CallError::Failed(format!(
-                "{cause}; lower `retriever.top_k`"
+                "{cause}; lower `retriever.top_k` or `generator.max_tokens`, or choose a model \
+                 with a larger window"
             ))),
             Err(other) => Err(other),
         }

@@ -26,8 +26,12 @@ impl Retriever {
 
     /// The method and its settings, for the manifest.
     pub fn method(&self) -> String {
-        match self.spec.kind {
+        let method = match self.spec.kind {
             RetrieverKind::Bm25 => format!("BM25 (k1 {}, b {})", self.spec.k1, self.spec.b),
+        };
+        match self.spec.drop_self_matches {
+            true => method + ", without self-matches",
+            false => method,
         }
     }
 
@@ -35,12 +39,17 @@ impl Retriever {
     /// contexts were chosen for it, so they are all ranked.
     pub fn retrieve(&self, example: &Example) -> Observed<Vec<Hit>> {
         let RetrieverSpec { top_k, k1, b, .. } = self.spec;
-        match (&self.corpus, &example.contexts) {
-            (Some(index), _) => Observed::Done(index.search(&example.question, top_k)),
-            (None, Some(own)) => {
-                Observed::Done(Bm25::new(own.clone(), k1, b).rank(&example.question, top_k))
+        let drops = self.spec.drop_self_matches;
+        let wanted = top_k.saturating_add(usize::from(drops));
+        let mut hits = match (&self.corpus, &example.contexts) {
+            (Some(index), _) => index.search(&example.question, wanted),
+            (None, Some(own)) => Bm25::new(own.clone(), k1, b).rank(&example.question, wanted),
+            (None, None) => {
+                return Observed::Failed("the example has no contexts to search".to_owned());
             }
-            (None, None) => Observed::Failed("the example has no contexts to search".to_owned()),
-        }
+        };
+        hits.retain(|hit| !drops || hit.passage.id != example.id);
+        hits.truncate(top_k);
+        Observed::Done(hits)
     }
 }

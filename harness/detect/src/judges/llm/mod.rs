@@ -1,18 +1,19 @@
 //! A language model behind an endpoint, which judges all of an answer's claims in one request.
 
 mod reply;
+mod schema;
 
 use std::collections::BTreeMap;
 
 use futures::future::BoxFuture;
 use ragtrial_core::manifest::JudgeFacts;
 use ragtrial_core::{Result, Verdict, VerdictKind, text};
-use ragtrial_models::{CallError, Caller, Chat, Message, Model, Prompt};
+use ragtrial_models::{CallError, Caller, Chat, Message, Model, Prompt, Prompts};
 use serde_json::{Map, Value, json};
 
 use super::Judge;
 use crate::case::{Case, Check, Content, Sentence};
-use crate::premises;
+use crate::{premises, prompts};
 
 const BASE_TOKENS: u32 = 200;
 const TOKENS_PER_CLAIM: u32 = 120;
@@ -30,10 +31,10 @@ type Evidence = BTreeMap<usize, String>;
 type Verdicts = Result<Vec<Verdict>, CallError>;
 
 impl Llm {
-    pub fn new(model: Model) -> Result<Self> {
+    pub fn new(model: Model, prompts: &Prompts) -> Result<Self> {
         Ok(Self {
             model,
-            prompt: Prompt::new("judge", include_str!("../../../prompts/judge.txt"))?,
+            prompt: prompts.get(&prompts::JUDGE)?,
         })
     }
 
@@ -55,7 +56,7 @@ impl Llm {
         let chat = Chat {
             messages: vec![Message::user(prompt)],
             max_tokens: BASE_TOKENS + TOKENS_PER_CLAIM * checks.len() as u32,
-            json: Some(reply::format(checks.len(), &shown)),
+            json: Some(schema::format(checks.len(), &shown)),
             ..Chat::default()
         };
         let read = |completion: &_| reply::read(completion, checks.len(), case, &shown);
@@ -203,7 +204,7 @@ fn material(case: &Case, checks: &[Check], evidence: &Evidence, restricted: bool
         } else {
             json!(statement)
         };
-        (reply::key(index), claim)
+        (schema::key(index), claim)
     });
     let mut material = Map::new();
     material.insert("passages".to_owned(), Value::Object(passages.collect()));
