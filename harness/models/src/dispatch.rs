@@ -1,22 +1,23 @@
-//! The path of every call: a twin in flight, else the log, else the model and then the log.
+//! The path of every call: a twin in flight, else the log, else the cache, else the model and
+//! then the log. In a replay, the replayed log alone.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 use tokio::sync::{OnceCell, Semaphore};
 
 use crate::call::Call;
 use crate::halt::Halt;
 use crate::log::{Answered, CallLog};
-use crate::{Backend, CallError, lock};
+use crate::replay::Replay;
+use crate::{Backend, CallError, Request, lock};
 
 /// Counts of distinct calls since the door was opened.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     /// Answered by a model.
     pub made: u64,
-    /// Served from an earlier invocation's log.
+    /// Served from an earlier invocation's log, or from the cache.
     pub reused: u64,
 }
 
@@ -31,6 +32,8 @@ type Outcome = Result<(Arc<Answered>, Origin), CallError>;
 pub(crate) struct Dispatcher {
     pub log: CallLog,
     pub halt: Halt,
+    pub cache: Option<CallLog>,
+    pub replay: Option<Replay>,
     in_flight: Mutex<HashMap<String, Arc<OnceCell<Outcome>>>>,
     served: Mutex<Served>,
     cores: Semaphore,
@@ -47,6 +50,8 @@ impl Dispatcher {
         Self {
             log,
             halt: Halt::default(),
+            cache: None,
+            replay: None,
             in_flight: Mutex::default(),
             served: Mutex::default(),
             cores: Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from)),
@@ -72,23 +77,59 @@ impl Dispatcher {
     }
 
     async fn find_or_make(&self, backend: &dyn Backend, call: &Call<'_>) -> Outcome {
-        let (answered, origin) = match self.log.find(&call.key)? {
+        if let Some(replay) = &self.replay {
+            let (answered, origin) = replay.answer(call, &self.log)?;
+            self.count(&call.key, Origin::EarlierInvocation);
+            return Ok((Arc::new(answered), origin));
+        }
+        let (answered, origin) = match self.find(call)? {
             Some(answered) => (answered, Origin::EarlierInvocation),
             None => (self.make(backend, call).await?, Origin::ThisInvocation),
         };
+        if let Some(cache) = self.cache_for(call) {
+            cache.copy(call, &answered)?;
+        }
         Ok((Arc::new(answered), self.count(&call.key, origin)))
+    }
+
+    /// A call that failed does so for the rest of the invocation. Otherwise the trials that share
+    /// it would differ by which came first, and a replay could not tell them apart.
+    fn find(&self, call: &Call) -> Result<Option<Answered>, CallError> {
+        if let Some(answered) = self.log.find(&call.key)? {
+            return Ok(Some(answered));
+        }
+        if let Some(Err(cause)) = self.log.outcome(&call.key)? {
+            return Err(CallError::Failed(cause));
+        }
+        let cached = self
+            .cache_for(call)
+            .map_or(Ok(None), |cache| cache.find(&call.key))?;
+        if let Some(answered) = &cached {
+            self.log.copy(call, answered)?;
+        }
+        Ok(cached)
+    }
+
+    /// A user's system is what changes between runs, so its old replies would hide a regression.
+    fn cache_for(&self, call: &Call) -> Option<&CallLog> {
+        self.cache
+            .as_ref()
+            .filter(|_| !matches!(call.request, Request::System(_)))
     }
 
     async fn make(&self, backend: &dyn Backend, call: &Call<'_>) -> Result<Answered, CallError> {
         // Taken before the clock starts, so that latency leaves out the wait for a turn.
-        let _turn = match backend.turns().or(backend.info().local.then_some(&self.cores)) {
+        let _turn = match backend
+            .turns()
+            .or(backend.info().local.then_some(&self.cores))
+        {
             Some(turns) => turns.acquire().await.ok(),
             None => None,
         };
         self.halt.check()?;
-        let clock = Instant::now();
-        let made = backend.call(&call.request).await.and_then(|response| {
-            let latency_ms = clock.elapsed().as_secs_f64() * 1e3;
+        let calling = self.halt.within_grace(backend.call(&call.request));
+        let (made, latency_ms) = crate::stopwatch::time(calling).await;
+        let made = made.and_then(|response| {
             call.check(&response.reply)?;
             let answered = Answered {
                 response,
@@ -97,6 +138,13 @@ impl Dispatcher {
             self.log.add(call, &answered)?;
             Ok(answered)
         });
+        let made = match made {
+            Err(CallError::Failed(cause)) => match self.log.add_failure(call, &cause) {
+                Ok(()) => Err(CallError::Failed(cause)),
+                Err(unlogged) => Err(unlogged.into()),
+            },
+            made => made,
+        };
         // Raised while the turn is held, or the next in line could start first.
         if let Err(CallError::Stop(cause)) = &made {
             self.halt.raise(cause);

@@ -1,21 +1,31 @@
 //! Opens models, so that all of their calls pass through one log.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use ragtrial_core::hash::sha256;
 use ragtrial_core::spec::{ModelSpec, SystemRole, SystemSpec};
 use ragtrial_core::{Error, Result};
 use tokio::sync::OnceCell;
 
 use crate::dispatch::Dispatcher;
+use crate::halt::Halt;
 use crate::log::CallLog;
-use crate::{Backend, LocalModels, Model, Tally, check_model, lock, remote, system};
+use crate::replay::{Replay, stand_in};
+use crate::{Backend, Environment, LocalModels, Model, Tally, check_model, lock, remote, system};
 
 #[derive(Default)]
 pub struct DoorOptions {
     /// Without it, the provider `local` is an error.
     pub local: Option<Arc<dyn LocalModels>>,
+    /// Where keys and addresses are looked up.
+    pub environment: Environment,
+    /// A folder of replies that is shared with other runs.
+    pub cache: Option<PathBuf>,
+    /// A run folder whose call log answers in place of every model.
+    pub replay: Option<PathBuf>,
+    pub halt: Halt,
 }
 
 /// The way to every model of one run folder.
@@ -23,15 +33,28 @@ pub struct DoorOptions {
 pub struct Door {
     dispatcher: Arc<Dispatcher>,
     local: Option<Arc<dyn LocalModels>>,
+    environment: Arc<Environment>,
     opened: Arc<Mutex<HashMap<String, Arc<OnceCell<Model>>>>>,
 }
 
 impl Door {
     /// Opens or creates the call log in `folder`.
     pub fn open(folder: &Path, options: DoorOptions) -> Result<Self> {
+        let (replay, log) = match &options.replay {
+            Some(source) => {
+                Replay::open(source, folder).map(|(replay, log)| (Some(replay), log))?
+            }
+            None => (None, CallLog::open(folder)?),
+        };
+        let cache = options.cache.as_deref().filter(|_| replay.is_none());
+        let mut dispatcher = Dispatcher::new(log);
+        dispatcher.cache = cache.map(CallLog::open_cache).transpose()?;
+        dispatcher.replay = replay;
+        dispatcher.halt = options.halt;
         Ok(Self {
-            dispatcher: Arc::new(Dispatcher::new(CallLog::open(folder)?)),
+            dispatcher: Arc::new(dispatcher),
             local: options.local,
+            environment: Arc::new(options.environment),
             opened: Arc::default(),
         })
     }
@@ -40,13 +63,31 @@ impl Door {
     pub async fn model(&self, spec: &ModelSpec) -> Result<Model> {
         check_model(spec)?;
         let slot = Arc::clone(lock(&self.opened).entry(format!("{spec:?}")).or_default());
-        let open = || async { self.backend(spec).await.map(|backend| self.attach(backend)) };
+        let open = || async {
+            self.logged_backend(spec)
+                .await
+                .map(|backend| self.attach(backend))
+        };
         slot.get_or_try_init(open).await.cloned()
     }
 
     /// The user's own system, which is neither contacted nor started before its first call.
     pub fn system(&self, spec: &SystemSpec, role: SystemRole) -> Result<Model> {
-        Ok(self.attach(system::open(spec, role, self.dispatcher.halt.clone())?))
+        let mut backend =
+            system::open(spec, role, &self.environment, self.dispatcher.halt.clone())?;
+        if spec.command.is_some() {
+            // A command's folder is in its calls' keys, but a replay may be on another machine.
+            let name = sha256(serde_json::json!([spec.command, spec.version]).to_string());
+            let name = format!("system/{name}");
+            if let Some(replay) = &self.dispatcher.replay
+                && let known = replay.known_as(&name)?
+                && let Some(logged) = known.first().filter(|_| !known.contains(backend.info()))
+            {
+                backend = stand_in(logged.clone());
+            }
+            self.dispatcher.log.add_model(&name, backend.info())?;
+        }
+        Ok(self.attach(backend))
     }
 
     /// Puts any backend behind the door.
@@ -58,9 +99,43 @@ impl Door {
         self.dispatcher.tally()
     }
 
+    /// Makes this invocation the one that a replay of the folder follows.
+    pub fn mark_for_replay(&self) -> Result<()> {
+        self.dispatcher.log.mark_for_replay()
+    }
+
+    /// Logs what the spec leaves to files or to the environment, which a replay does not read.
+    async fn logged_backend(&self, spec: &ModelSpec) -> Result<Arc<dyn Backend>> {
+        let name = format!("{}/{}", spec.provider, spec.model);
+        let backend = match &self.dispatcher.replay {
+            None => {
+                self.dispatcher
+                    .halt
+                    .within_grace(self.backend(spec))
+                    .await?
+            }
+            Some(replay) if spec.is_local() => replay.local_model(&name)?,
+            Some(replay) => {
+                let logged = replay
+                    .known_as(&name)?
+                    .into_iter()
+                    .find_map(|m| m.facts.endpoint);
+                let spec = ModelSpec {
+                    base_url: spec.base_url.clone().or(logged),
+                    ..spec.clone()
+                };
+                remote::open(&spec, &Environment::only(""), &self.dispatcher)?
+            }
+        };
+        if spec.base_url.is_none() {
+            self.dispatcher.log.add_model(&name, backend.info())?;
+        }
+        Ok(backend)
+    }
+
     async fn backend(&self, spec: &ModelSpec) -> Result<Arc<dyn Backend>> {
         if !spec.is_local() {
-            return remote::open(spec, &|name| std::env::var(name).ok(), &self.dispatcher);
+            return remote::open(spec, &self.environment, &self.dispatcher);
         }
         match &self.local {
             Some(local) => local.open(&spec.model).await,

@@ -1,8 +1,12 @@
 //! The call log: every answered call, in one SQLite file.
 
+mod history;
+
 use std::fmt::Display;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::Duration;
 
 use ragtrial_core::manifest::ModelFacts;
 use ragtrial_core::{Error, Result};
@@ -11,8 +15,12 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
 use crate::call::Call;
 use crate::{Response, lock};
 
+pub(crate) use history::Asked;
+
 const FILE_NAME: &str = "calls.sqlite";
 const FORMAT_VERSION: i64 = 1;
+/// How long to wait while another process writes to a shared cache.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A reply, and how long it took when it was first given.
 pub(crate) struct Answered {
@@ -24,14 +32,37 @@ pub(crate) struct Answered {
 pub(crate) struct CallLog {
     path: PathBuf,
     connection: Mutex<Connection>,
+    /// Counts from 1; 0 in a cache.
+    invocation: i64,
+    /// After the connection, which must close first.
+    scratch: Option<tempfile::TempDir>,
 }
 
 impl CallLog {
     pub fn open(folder: &Path) -> Result<Self> {
         std::fs::create_dir_all(folder).map_err(|cause| Error::cannot_write(folder, cause))?;
         let path = folder.join(FILE_NAME);
+        let mut log = Self::connect(&path, path.clone())?;
+        log.begin_invocation()?;
+        Ok(log)
+    }
+
+    /// A log that any number of processes use at once.
+    pub fn open_cache(folder: &Path) -> Result<Self> {
+        // SQLite does not wait when two processes create a log together, so they take turns.
+        let _turn = std::fs::create_dir_all(folder)
+            .and_then(|()| File::create(folder.join(".ragtrial-cache-lock")))
+            .and_then(|turn| turn.lock().map(|()| turn))
+            .map_err(|cause| Error::cannot_write(folder, cause))?;
+        let path = folder.join(FILE_NAME);
+        Self::connect(&path, path.clone())
+    }
+
+    /// Messages name `path`, of which `file` may be a copy.
+    fn connect(file: &Path, path: PathBuf) -> Result<Self> {
         let fault = |cause| fault(&path, cause);
-        let connection = Connection::open(&path).map_err(fault)?;
+        let connection = Connection::open(file).map_err(fault)?;
+        connection.busy_timeout(PATIENCE).map_err(fault)?;
         let version: i64 = connection
             .pragma_query_value(None, "user_version", |row| row.get(0))
             .map_err(fault)?;
@@ -47,16 +78,15 @@ impl CallLog {
         connection
             .execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
             .map_err(fault)?;
-        if version < FORMAT_VERSION {
-            let schema = include_str!("log.sql");
-            let create = format!(
-                "BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
-            );
-            connection.execute_batch(&create).map_err(fault)?;
-        }
+        let schema = include_str!("log.sql");
+        let create =
+            format!("BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;");
+        connection.execute_batch(&create).map_err(fault)?;
         Ok(Self {
             path,
             connection: Mutex::new(connection),
+            invocation: 0,
+            scratch: None,
         })
     }
 
@@ -88,6 +118,15 @@ impl CallLog {
 
     /// The reply is committed when this returns.
     pub fn add(&self, call: &Call, answered: &Answered) -> Result<()> {
+        self.insert(call, answered, true)
+    }
+
+    /// Adds a reply from another log.
+    pub fn copy(&self, call: &Call, answered: &Answered) -> Result<()> {
+        self.insert(call, answered, false)
+    }
+
+    fn insert(&self, call: &Call, answered: &Answered, is_own: bool) -> Result<()> {
         let response = serde_json::to_string(&answered.response)
             .map_err(|cause| Error::cannot_write(&self.path, cause))?;
         let ModelFacts {
@@ -106,11 +145,17 @@ impl CallLog {
             response,
             call.request_json
         ];
-        lock(&self.connection)
-            .prepare_cached("INSERT INTO calls VALUES (?,?,?,?,?,?,?,?,?) ON CONFLICT DO NOTHING")
-            .and_then(|mut insert| insert.execute(row))
-            .map(drop)
-            .map_err(|cause| fault(&self.path, cause))
+        self.with(|log| {
+            let both = log.unchecked_transaction()?;
+            log.prepare_cached(
+                "INSERT INTO calls VALUES (?,?,?,?,?,?,?,?,?) ON CONFLICT DO NOTHING",
+            )?
+            .execute(row)?;
+            if is_own {
+                self.insert_outcome(log, call, None)?;
+            }
+            both.commit()
+        })
     }
 }
 

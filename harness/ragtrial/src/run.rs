@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use ragtrial_local::Candle;
 use ragtrial_models::DoorOptions;
+use ragtrial_models::Environment;
 use ragtrial_runner::{Experiment, Options};
 use serde_json::json;
 
-use crate::{Error, Outcome};
+use crate::{Error, Interrupt, Outcome};
 
 /// An experiment to run: `ragtrial run` and `ragtrial score`.
 #[derive(Clone, Debug)]
@@ -17,6 +18,9 @@ pub struct Run {
     start: Start,
     settings: Vec<String>,
     out: Option<PathBuf>,
+    cache: Option<PathBuf>,
+    replay: Option<PathBuf>,
+    interrupt: Interrupt,
 }
 
 #[derive(Clone, Debug)]
@@ -37,7 +41,14 @@ impl Run {
     }
 
     fn starting(start: Start) -> Self {
-        Self { start, settings: Vec::new(), out: None }
+        Self {
+            start,
+            settings: Vec::new(),
+            out: None,
+            cache: None,
+            replay: None,
+            interrupt: Interrupt::default(),
+        }
     }
 
     /// Overrides a key of the spec with `KEY=VALUE`: a dotted key and a YAML value.
@@ -52,12 +63,39 @@ impl Run {
         self
     }
 
+    /// A folder through which runs share answered calls, even while they run at once. A user's
+    /// system is never answered from it.
+    pub fn cache(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.cache = Some(folder.into());
+        self
+    }
+
+    /// Takes every reply from this run folder's call log, and uses no model, system or cache.
+    /// A call that the log lacks is an error.
+    pub fn replay(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.replay = Some(folder.into());
+        self
+    }
+
+    /// Lets another thread stop the run.
+    pub fn interrupt(mut self, interrupt: Interrupt) -> Self {
+        self.interrupt = interrupt;
+        self
+    }
+
     /// Blocks until the run folder and its report are written, so async code must call it on a
     /// blocking thread. A run that stops early still has an outcome: see [`Outcome::trouble`].
     pub fn execute(self) -> Result<Outcome, Error> {
         let experiment = self.experiment()?;
+        let environment = self.environment();
         let out = self.out.unwrap_or_else(|| default_folder(&experiment.name));
-        let door = DoorOptions { local: Some(Arc::new(Candle::new())) };
+        let door = DoorOptions {
+            local: Some(Arc::new(Candle::new())),
+            environment,
+            cache: self.cache,
+            replay: self.replay,
+            halt: self.interrupt.0,
+        };
         Outcome::of_run(ragtrial_runner::run(&experiment, Options { out, door })?)
     }
 
@@ -65,6 +103,20 @@ impl Run {
     #[doc(hidden)]
     pub fn starter_spec(&self, folder: &Path) -> Result<String, Error> {
         ragtrial_runner::starter_spec(&self.experiment()?, folder)
+    }
+
+    /// With `.env` from the working directory, and then from the spec's folder.
+    fn environment(&self) -> Environment {
+        let beside_spec = match &self.start {
+            Start::Spec(path) => path.parent(),
+            Start::Data(_) => None,
+        };
+        Environment::with_files(
+            [Path::new("")]
+                .into_iter()
+                .chain(beside_spec)
+                .map(Path::to_owned),
+        )
     }
 
     fn experiment(&self) -> Result<Experiment, Error> {
@@ -85,7 +137,10 @@ impl Run {
 fn data_name(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let name = Path::new(name.strip_suffix(".gz").unwrap_or(&name));
-    name.file_stem().unwrap_or("data".as_ref()).to_string_lossy().into_owned()
+    name.file_stem()
+        .unwrap_or("data".as_ref())
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// Whatever the name holds, the folder lies directly in `reports`.
@@ -101,8 +156,14 @@ mod tests {
 
     #[test]
     fn a_name_cannot_lead_out_of_the_reports_folder() {
-        assert_eq!(default_folder("../../etc/x y"), Path::new("reports/etc-x-y"));
+        assert_eq!(
+            default_folder("../../etc/x y"),
+            Path::new("reports/etc-x-y")
+        );
         assert_eq!(default_folder(".."), Path::new("reports/experiment"));
-        assert_eq!(default_folder("客服问答 v1.2"), Path::new("reports/客服问答-v1.2"));
+        assert_eq!(
+            default_folder("客服问答 v1.2"),
+            Path::new("reports/客服问答-v1.2")
+        );
     }
 }

@@ -6,12 +6,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::sync_channel;
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
 use ragtrial_core::{Error, Example, Result};
 use ragtrial_data::folder::RunFolder;
-use ragtrial_models::{Door, DoorOptions, Tally};
+use ragtrial_models::{Door, DoorOptions, Halt, Tally};
 use ragtrial_pipeline::Retriever;
 use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
@@ -25,6 +26,7 @@ use crate::{intake, plan, trial};
 /// one under way before the run itself slows down.
 const WAITING_PER_TRIAL: usize = 32;
 
+#[derive(Default)]
 pub struct Options {
     pub out: PathBuf,
     pub door: DoorOptions,
@@ -40,32 +42,42 @@ pub struct Ending {
 
 pub fn run(experiment: &Experiment, options: Options) -> Result<Ending> {
     let plans = plan::plan(experiment)?;
+    let (halt, replayed) = (options.door.halt.clone(), options.door.replay.clone());
+    replayed.as_deref().map_or(Ok(()), RunFolder::check_idle)?;
     let folder = RunFolder::claim(&options.out)?;
+    halt.heed();
     intake::announce(&plans);
     let runtime = Runtime::new().map_err(|e| Error::unfinished(format!("cannot start: {e}")))?;
     let door = runtime.block_on(async { Door::open(folder.path(), options.door) })?;
     let arms = plans
         .into_iter()
         .map(|plan| runtime.block_on(Stages::open(plan, &door)));
-    let arms: Vec<Stages> = arms.collect::<Result<_>>()?;
+    let arms: Vec<_> = arms.map(|arm| arm.map(Arc::new)).collect::<Result<_>>()?;
 
     let mut manifest = Manifest {
         format_version: FORMAT_VERSION,
         tool_version: env!("CARGO_PKG_VERSION").to_owned(),
         name: experiment.name.clone(),
         finished: false,
-        arms: arms.iter().map(Stages::facts).collect(),
+        arms: arms.iter().map(|arm| arm.facts()).collect(),
     };
-    folder.write_manifest(&manifest)?;
-    folder.clear_results()?;
-    folder.write_file("spec.yaml", &experiment.resolved)?;
-    intake::list_skipped(arms.iter().map(|arm| &arm.plan), &folder)?;
+    let begin = |manifest: &Manifest| {
+        folder.clear_results()?;
+        door.mark_for_replay()?;
+        folder.write_manifest(manifest)?;
+        folder.write_file("spec.yaml", &experiment.resolved)?;
+        intake::list_skipped(arms.iter().map(|arm| &arm.plan), &folder)
+    };
+    // A replay may be into the folder that it reads, so it replaces nothing until it has finished.
+    if replayed.is_none() {
+        begin(&manifest)?;
+    }
 
     let mut tables = Tables::create(&folder)?;
     let bar = progress_bar(arms.iter().map(|arm| arm.plan.trials()).sum());
     let (mut stop, mut too_many_failed) = (None, None);
-    for stages in arms {
-        let arm = ArmRun::new(stages, bar.clone());
+    for stages in &arms {
+        let arm = ArmRun::new(Arc::clone(stages), bar.clone(), halt.clone());
         let written = arm.write_trials(&runtime, &mut tables)?;
         too_many_failed = too_many_failed.or(arm.check_failures(written.failed).err());
         stop = written.stop;
@@ -74,6 +86,18 @@ pub fn run(experiment: &Experiment, options: Options) -> Result<Ending> {
         }
     }
     bar.finish_and_clear();
+    if halt.interruption().is_some() {
+        // An abandoned call to a local model cannot be cancelled, and is not waited for.
+        runtime.shutdown_timeout(Duration::from_millis(100));
+    }
+    if replayed.is_some() {
+        if let Some(cause) = stop {
+            drop(tables);
+            folder.clear_partial_tables();
+            return Err(cause);
+        }
+        begin(&manifest)?;
+    }
     tables.finish()?;
     manifest.finished = stop.is_none();
     folder.write_manifest(&manifest)?;
@@ -92,7 +116,8 @@ fn progress_bar(trials: u64) -> ProgressBar {
 
 /// What the trials of one arm share.
 struct ArmRun {
-    stages: Stages,
+    stages: Arc<Stages>,
+    halt: Halt,
     retriever: Option<Retriever>,
     /// One permit for each trial that may be under way. Closed when the run must stop.
     slots: Semaphore,
@@ -106,12 +131,13 @@ struct Written {
 }
 
 impl ArmRun {
-    fn new(stages: Stages, bar: ProgressBar) -> Arc<Self> {
+    fn new(stages: Arc<Stages>, bar: ProgressBar, halt: Halt) -> Arc<Self> {
         let plan = &stages.plan;
         let retriever = plan.retriever();
         Arc::new(Self {
             slots: Semaphore::new(plan.spec.concurrency),
             stages,
+            halt,
             retriever,
             bar,
         })
@@ -162,6 +188,8 @@ impl ArmRun {
         let Ok(_slot) = self.slots.acquire().await else {
             return Ok(None);
         };
+        // A trial that calls no model would not notice.
+        self.halt.interruption().map_or(Ok(()), Err)?;
         let trial = trial::observe(&self.stages, self.retriever.as_ref(), example?, run).await;
         let trial = trial.inspect_err(|_| self.slots.close())?;
         self.bar.inc(1);

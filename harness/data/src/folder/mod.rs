@@ -1,10 +1,11 @@
 //! A run folder: the manifest, the tables and the report of one experiment.
 
 mod column;
+mod lock;
 mod rows;
 mod table;
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
@@ -50,16 +51,7 @@ impl RunFolder {
             return Err(Error::input(message).with_help("choose a new or empty folder with --out"));
         }
         fs::create_dir_all(path).map_err(|e| Error::cannot_write(path, e))?;
-        let lock = File::create(path.join(LOCK)).map_err(|e| Error::cannot_write(path, e))?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => {
-                let message = format!("another ragtrial process is using {}", path.display());
-                return Err(Error::input(message)
-                    .with_help("wait for it to end, or choose another folder with --out"));
-            }
-            Err(TryLockError::Error(cause)) => return Err(Error::cannot_write(path, cause)),
-        }
+        let lock = lock::take(path)?;
         if path.join(MANIFEST).exists() {
             Self::open(path)?;
         }
@@ -69,8 +61,26 @@ impl RunFolder {
         })
     }
 
+    /// Takes a run folder to write its report again.
+    pub fn reclaim(path: &Path) -> Result<Self> {
+        Self::check_idle(path)?;
+        let folder = Self::open(path)?;
+        Ok(Self {
+            _lock: Some(lock::take(path)?),
+            ..folder
+        })
+    }
+
+    /// Fails while a process writes into the folder.
+    pub fn check_idle(path: &Path) -> Result<()> {
+        lock::check_idle(path)
+    }
+
     /// Opens a run folder to read it.
     pub fn open(path: &Path) -> Result<Self> {
+        if !path.join(MANIFEST).is_file() && path.join(LOCK).is_file() {
+            return Err(without_tables(path));
+        }
         if !path.join(MANIFEST).is_file() {
             let message = format!(
                 "{} is not a run folder: it has no {MANIFEST}",
@@ -134,13 +144,20 @@ impl RunFolder {
             .into_iter()
             .flatten()
             .flatten();
-        let files = (TABLES.map(|table| self.table_path(table)).into_iter())
-            .chain(DERIVED.map(|name| self.path.join(name)))
+        let files = (DERIVED.map(|name| self.path.join(name)).into_iter())
+            .chain(TABLES.map(|table| self.table_path(table)))
             .chain(plots.map(|entry| entry.path()));
         for file in files.filter(|file| file.is_file()) {
             fs::remove_file(&file).map_err(|e| Error::cannot_write(&file, e))?;
         }
         Ok(())
+    }
+
+    /// Removes the tables that were being written, as far as it can.
+    pub fn clear_partial_tables(&self) {
+        for table in TABLES {
+            let _ = fs::remove_file(partial(&self.table_path(table)));
+        }
     }
 
     pub fn table_path(&self, table: &str) -> PathBuf {
@@ -152,7 +169,7 @@ impl RunFolder {
     }
 
     pub fn rows<R: Row>(&self) -> Result<impl Iterator<Item = Result<R>> + Send + use<R>> {
-        table::read(&self.table_path(R::TABLE), None)
+        table::read(&self.written_table(R::TABLE)?, None)
     }
 
     /// Like [`Self::rows`], but quicker: only the named columns are read.
@@ -160,8 +177,27 @@ impl RunFolder {
         &self,
         names: &[&str],
     ) -> Result<impl Iterator<Item = Result<R>> + Send + use<R>> {
-        table::read(&self.table_path(R::TABLE), Some(names))
+        table::read(&self.written_table(R::TABLE)?, Some(names))
     }
+
+    /// A table's path, or why a run that was cut short has none.
+    pub fn written_table(&self, table: &str) -> Result<PathBuf> {
+        let path = self.table_path(table);
+        match path.exists() || self.manifest().map_or(true, |manifest| manifest.finished) {
+            true => Ok(path),
+            false => Err(without_tables(&self.path)),
+        }
+    }
+}
+
+fn without_tables(path: &Path) -> Error {
+    Error::input(format!(
+        "the run in {} has not written its tables",
+        path.display()
+    ))
+    .with_help(
+        "if it was killed or stopped, run the same command again; it repeats no answered call",
+    )
 }
 
 /// Whether a run could replace no file of the user's there.
