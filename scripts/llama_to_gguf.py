@@ -66,7 +66,7 @@ def interleave(weight: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
 def add_weights(writer: gguf.GGUFWriter, model: str, config: dict[str, Any]) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     stored = Path(hf_hub_download(model, "model.safetensors")).read_bytes()
-    for name, tensor in safetensors.deserialize(stored):
+    for name, tensor in safetensors.deserialize(stored):  # type: ignore[no-untyped-call]
         weight = widen(tensor)
         if "q_proj" in name:
             weight = interleave(weight, config["num_attention_heads"])
