@@ -9,12 +9,15 @@ targets=${*:2}
 # The versions that the command is built with are the ones to test.
 cp ../Cargo.lock .
 
-# The tests have a row of each benchmark.
+# The tests have a row of each benchmark, and libFuzzer reads only ASCII dictionaries.
 mkdir -p corpus/benchmarks
 python3 - ../harness/data/tests/datasets/layouts.json <<'PYTHON'
 import json, pathlib, sys
 for name, row in json.loads(pathlib.Path(sys.argv[1]).read_bytes()).items():
     pathlib.Path("corpus/benchmarks", name).write_text(json.dumps(row))
+for words in pathlib.Path("dictionaries").iterdir():
+    escaped = words.read_text("latin-1").encode("ascii", "backslashreplace")
+    pathlib.Path("corpus", words.name).write_bytes(escaped)
 PYTHON
 
 failed=()
@@ -27,7 +30,7 @@ for target in ${targets:-$(cargo +nightly fuzz list)}; do
     mkdir -p "corpus/$target"
     # Our parsers have no unsafe code for a sanitizer to watch.
     cargo +nightly fuzz run --sanitizer none --codegen-units 4 "$target" \
-        "corpus/$target" "seeds/$seeds" -- -dict="dictionaries/$words.dict" \
+        "corpus/$target" "seeds/$seeds" -- -dict="corpus/$words.dict" \
         -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_final_stats=1 ||
         failed+=("$target")
 done
