@@ -1,12 +1,18 @@
 //! End-to-end tests of the `ragtrial` command, in one binary.
 
+mod chaos;
+mod batches;
 mod configs;
 mod datasets;
 mod endpoints;
+mod faults;
 mod fixture;
 mod llama_server;
 mod local_models;
+mod providers;
 mod published;
+mod replay;
+mod resume;
 mod run;
 mod score;
 mod systems;

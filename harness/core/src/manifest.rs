@@ -73,6 +73,9 @@ pub struct RetrieverFacts {
     pub source: String,
     pub source_sha256: Option<String>,
     pub top_k: Option<usize>,
+    /// Those that embed and rerank.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub models: Vec<ModelFacts>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -7,5 +7,5 @@ mod system;
 
 pub use generate::Generator;
 pub use prompts::PROMPTS;
-pub use retrieve::Retriever;
+pub use retrieve::{Retriever, RetrieverModels};
 pub use system::{Found, Holding, Said, System};

@@ -25,6 +25,8 @@ use crate::{intake, plan, trial};
 /// Rows are written in order, so later trials wait for a slow one. This many may wait for each
 /// one under way before the run itself slows down.
 const WAITING_PER_TRIAL: usize = 32;
+/// The more trials wait together the fewer batches they make, and each is held in memory.
+const WAITING_FOR_BATCHES: usize = 10_000;
 
 #[derive(Default)]
 pub struct Options {
@@ -36,6 +38,7 @@ pub struct Options {
 pub struct Ending {
     pub folder: RunFolder,
     pub calls: Tally,
+    pub newly_spent: ragtrial_models::Amount,
     /// Why the run stopped early, or why its numbers should not be used.
     pub trouble: Option<Error>,
 }
@@ -49,6 +52,9 @@ pub fn run(experiment: &Experiment, options: Options) -> Result<Ending> {
     intake::announce(&plans);
     let runtime = Runtime::new().map_err(|e| Error::unfinished(format!("cannot start: {e}")))?;
     let door = runtime.block_on(async { Door::open(folder.path(), options.door) })?;
+    let models: Vec<_> = plans.iter().flat_map(crate::stages::named_models).collect();
+    runtime.block_on(door.collect_batches(&models))?;
+    runtime.block_on(crate::budget::impose(experiment, &plans, &door))?;
     let arms = plans
         .into_iter()
         .map(|plan| runtime.block_on(Stages::open(plan, &door)));
@@ -77,7 +83,7 @@ pub fn run(experiment: &Experiment, options: Options) -> Result<Ending> {
     let bar = progress_bar(arms.iter().map(|arm| arm.plan.trials()).sum());
     let (mut stop, mut too_many_failed) = (None, None);
     for stages in &arms {
-        let arm = ArmRun::new(Arc::clone(stages), bar.clone(), halt.clone());
+        let arm = ArmRun::new(Arc::clone(stages), bar.clone(), halt.clone(), door.clone());
         let written = arm.write_trials(&runtime, &mut tables)?;
         too_many_failed = too_many_failed.or(arm.check_failures(written.failed).err());
         stop = written.stop;
@@ -100,10 +106,13 @@ pub fn run(experiment: &Experiment, options: Options) -> Result<Ending> {
     }
     tables.finish()?;
     manifest.finished = stop.is_none();
+    // The replies have shown which settings were not applied.
+    manifest.arms = arms.iter().map(|arm| arm.facts()).collect();
     folder.write_manifest(&manifest)?;
     Ok(Ending {
         folder,
         calls: door.tally(),
+        newly_spent: door.newly_spent(),
         trouble: stop.or(too_many_failed),
     })
 }
@@ -118,9 +127,10 @@ fn progress_bar(trials: u64) -> ProgressBar {
 struct ArmRun {
     stages: Arc<Stages>,
     halt: Halt,
+    door: Door,
     retriever: Option<Retriever>,
     /// One permit for each trial that may be under way. Closed when the run must stop.
-    slots: Semaphore,
+    slots: Arc<Semaphore>,
     bar: ProgressBar,
 }
 
@@ -131,11 +141,12 @@ struct Written {
 }
 
 impl ArmRun {
-    fn new(stages: Arc<Stages>, bar: ProgressBar, halt: Halt) -> Arc<Self> {
+    fn new(stages: Arc<Stages>, bar: ProgressBar, halt: Halt, door: Door) -> Arc<Self> {
         let plan = &stages.plan;
         let retriever = plan.retriever();
         Arc::new(Self {
-            slots: Semaphore::new(plan.spec.concurrency),
+            slots: Arc::new(Semaphore::new(plan.spec.concurrency)),
+            door,
             stages,
             halt,
             retriever,
@@ -148,7 +159,8 @@ impl ArmRun {
     fn write_trials(self: &Arc<Self>, runtime: &Runtime, tables: &mut Tables) -> Result<Written> {
         let spec = &self.stages.plan.spec;
         let examples = self.stages.plan.dataset.examples()?;
-        let (sender, started) = sync_channel(spec.concurrency * WAITING_PER_TRIAL);
+        let for_batches = usize::from(self.door.sends_batches()) * WAITING_FOR_BATCHES;
+        let (sender, started) = sync_channel(for_batches.max(spec.concurrency * WAITING_PER_TRIAL));
         std::thread::scope(|scope| {
             scope.spawn(move || {
                 for example in examples.take_while(|_| !self.slots.is_closed()) {
@@ -185,12 +197,13 @@ impl ArmRun {
         example: Result<Arc<Example>>,
         run: u32,
     ) -> Result<Option<Rows>> {
-        let Ok(_slot) = self.slots.acquire().await else {
+        let Some(seat) = self.door.seat(&self.slots).await else {
             return Ok(None);
         };
         // A trial that calls no model would not notice.
         self.halt.interruption().map_or(Ok(()), Err)?;
-        let trial = trial::observe(&self.stages, self.retriever.as_ref(), example?, run).await;
+        let trial = trial::observe(&self.stages, self.retriever.as_ref(), example?, run);
+        let trial = seat.during(trial).await;
         let trial = trial.inspect_err(|_| self.slots.close())?;
         self.bar.inc(1);
         Ok(Some(Rows::of(&trial, &self.stages.plan)))

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use ragtrial_core::Result;
 use ragtrial_core::manifest::{ArmFacts, JudgeFacts, SystemFacts};
+use ragtrial_core::spec::ModelSpec;
+use ragtrial_core::{Result, Stage};
 use ragtrial_detect::{Judge, JudgeKind};
 use ragtrial_models::{Door, Model};
-use ragtrial_pipeline::{Generator, System};
+use ragtrial_pipeline::{Generator, RetrieverModels, System};
 
-use crate::experiment::{JudgeName, generator_model};
+use crate::experiment::{JudgeName, generator_model, retriever_models};
 use crate::plan::Plan;
 use crate::survey::Survey;
 
@@ -17,12 +18,31 @@ pub struct Stages {
     pub system: Option<Arc<System>>,
     pub generator: Option<Generator>,
     pub judges: Vec<(String, Box<dyn Judge>)>,
+    /// The example whose first trial accounts for the calls that embedded the corpus.
+    pub bears_index: Option<String>,
+    /// The models that write and judge.
+    chatting: Vec<(Stage, Model)>,
 }
 
 impl Stages {
     /// Finds or downloads each model, and calls none. A system is asked every question first, since
     /// its replies decide which metrics and judges the arm needs.
     pub async fn open(mut plan: Plan, door: &Door) -> Result<Self> {
+        let [embedder, reranker] = retriever_models(&plan.spec)?;
+        let searching = RetrieverModels {
+            embedder: open_if_named(embedder, door).await?,
+            reranker: open_if_named(reranker, door).await?,
+        };
+        let bears_index = match searching.embedder {
+            Some(_) => plan
+                .dataset
+                .examples()?
+                .next()
+                .transpose()?
+                .map(|first| first.id),
+            None => None,
+        };
+        plan.retriever_models = searching.clone();
         let system = match plan.spec.system.as_ref().zip(plan.spec.system_role()) {
             Some((spec, role)) => Some(Arc::new(System::open(spec, role, door)?)),
             None => None,
@@ -30,20 +50,23 @@ impl Stages {
         if let Some(system) = &system {
             let survey = Survey::take(&plan, system).await?;
             plan = plan.knowing(survey)?;
+            plan.retriever_models = searching;
         }
-        let writer = match generator_model(&plan.spec)? {
-            Some(spec) => Some(door.model(&spec).await?),
-            None => None,
-        };
+        let writer = open_if_named(generator_model(&plan.spec)?, door).await?;
+        let mut chatting = Vec::from_iter(writer.clone().map(|model| (Stage::Generate, model)));
         let generator = match (&plan.spec.generator, writer.clone()) {
-            (Some(spec), Some(model)) => Some(Generator::with_model(spec, model)?),
+            (Some(spec), Some(model)) => Some(Generator::with_model(spec, model, &plan.prompts)?),
             (Some(_), None) => Some(Generator::extractive()),
             (None, _) => None,
         };
         let mut judges = Vec::new();
         for (name, judge) in &plan.judges {
             if let Some(kind) = judge_kind(judge, &plan, writer.as_ref(), door).await? {
-                judges.push((name.clone(), ragtrial_detect::build(kind, door).await?));
+                if let JudgeKind::Model(model) = &kind {
+                    chatting.push((Stage::Judge, model.clone()));
+                }
+                let judge = ragtrial_detect::build(kind, door, &plan.prompts).await?;
+                judges.push((name.clone(), judge));
             }
         }
         Ok(Self {
@@ -51,6 +74,8 @@ impl Stages {
             system,
             generator,
             judges,
+            bears_index,
+            chatting,
         })
     }
 
@@ -75,7 +100,42 @@ impl Stages {
             });
             facts.notes.extend(judge.notes());
         }
+        let unused = crate::prompts::unused(&self.plan.prompts, &facts);
+        facts.notes.extend(unused);
+        if let Some(retriever) = &mut facts.retriever {
+            let RetrieverModels { embedder, reranker } = &self.plan.retriever_models;
+            let models = embedder.iter().chain(reranker);
+            retriever.models = models.map(|model| model.info().facts.clone()).collect();
+        }
+        self.add_unapplied(&mut facts);
         facts
+    }
+
+    /// What an endpoint did not apply is known only from its replies.
+    fn add_unapplied(&self, facts: &mut ArmFacts) {
+        for (stage, model) in &self.chatting {
+            let (name, writes) = (&model.info().facts.name, *stage == Stage::Generate);
+            let role = if writes { "generator" } else { "judge" };
+            for setting in model.unapplied(*stage) {
+                let what = match setting.as_str() {
+                    "temperature" => "did not apply the temperature that was asked for",
+                    "seed" => "took no seed, so a new run may get other replies",
+                    "thinking" => "could answer only with its thinking turned off",
+                    _ => "gave no log-probabilities",
+                };
+                facts.notes.push(format!("The {role} {name} {what}."));
+                if let Some(generator) = facts.generator.as_mut().filter(|_| writes) {
+                    generator.temperature.take_if(|_| setting == "temperature");
+                }
+            }
+        }
+    }
+}
+
+async fn open_if_named(spec: Option<ModelSpec>, door: &Door) -> Result<Option<Model>> {
+    match spec {
+        Some(spec) => door.model(&spec).await.map(Some),
+        None => Ok(None),
     }
 }
 
@@ -97,4 +157,16 @@ async fn judge_kind(
         }
         JudgeName::Model(spec) => Some(JudgeKind::Model(door.model(spec).await?)),
     })
+}
+
+/// Every model that the arm's spec names, whether or not it is used.
+pub fn named_models(plan: &Plan) -> Vec<ragtrial_core::spec::ModelSpec> {
+    let mut models: Vec<_> = plan.spec.models.values().cloned().collect();
+    models.extend(generator_model(&plan.spec).ok().flatten());
+    for (_, judge) in &plan.judges {
+        if let JudgeName::Model(model) = judge {
+            models.push((**model).clone());
+        }
+    }
+    models
 }

@@ -45,6 +45,9 @@ pub async fn observe(
     }
     trial.judgements = judge(stages, &trial, &caller.for_stage(Stage::Judge)).await?;
     trial.calls = caller.take_records();
+    if run == 1 && stages.bears_index.as_ref() == Some(&trial.example.id) {
+        trial.calls.extend_from_slice(retriever.map_or(&[], Retriever::index_calls));
+    }
     Ok(trial)
 }
 
@@ -66,7 +69,10 @@ pub async fn begin(
     caller: &Caller,
 ) -> Result<Begun> {
     let hits = match retriever {
-        Some(retriever) => retriever.retrieve(&example),
+        Some(retriever) => {
+            let caller = caller.for_stage(Stage::Retrieve);
+            observed(retriever.retrieve(&example, &caller).await, "retriever")?
+        }
         None if system.is_some_and(|system| system.facts().role.retrieves()) => Observed::Absent,
         None => given_hits(&example),
     };

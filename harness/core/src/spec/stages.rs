@@ -10,6 +10,12 @@ use serde::{Deserialize, Serialize};
 #[serde(deny_unknown_fields, default)]
 pub struct RetrieverSpec {
     pub kind: RetrieverKind,
+    /// For `dense`, the embedding model: a name from `models`, or `PROVIDER/MODEL`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<String>,
+    /// Orders the best passages again before `top_k` are kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rerank: Option<RerankSpec>,
     /// How many passages are retrieved and handed to the generator.
     #[schemars(range(min = 1))]
     pub top_k: usize,
@@ -31,6 +37,8 @@ impl Default for RetrieverSpec {
     fn default() -> Self {
         Self {
             kind: RetrieverKind::Bm25,
+            model: None,
+            rerank: None,
             top_k: 5,
             corpus: None,
             k1: 0.9,
@@ -44,6 +52,22 @@ impl Default for RetrieverSpec {
 #[serde(rename_all = "snake_case")]
 pub enum RetrieverKind {
     Bm25,
+    Dense,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RerankSpec {
+    /// A name from `models`, or `PROVIDER/MODEL`.
+    pub model: String,
+    /// How many passages the search hands to the model.
+    #[serde(default = "default_candidates")]
+    #[schemars(range(min = 1))]
+    pub candidates: usize,
+}
+
+fn default_candidates() -> usize {
+    50
 }
 
 /// Answers each question from its passages. A model alone is short for `{model: ...}`.

@@ -68,19 +68,9 @@ impl Bm25 {
         scores.into_iter().enumerate()
     }
 
-    /// Ties keep the order of the passages.
-    fn best(&self, mut scored: Vec<(usize, f32)>, top_k: usize) -> Vec<Hit> {
-        let order = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-        if scored.len() > top_k {
-            scored.select_nth_unstable_by(top_k, order);
-            scored.truncate(top_k);
-        }
-        scored.sort_unstable_by(order);
-        let hit = |(index, score): (usize, f32)| Hit {
-            passage: self.passages[index].clone(),
-            score: Some(f64::from(score)),
-        };
-        scored.into_iter().map(hit).collect()
+    fn best(&self, scored: Vec<(usize, f32)>, top_k: usize) -> Vec<Hit> {
+        let scores = scored.into_iter().map(|(at, score)| (at, f64::from(score)));
+        super::best(&self.passages, scores, top_k)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the names of models, judges, metrics and formats in a spec stand for.
 
-use ragtrial_core::spec::{GeneratorSpec, ModelSpec, Spec};
+use ragtrial_core::spec::{GeneratorSpec, ModelSpec, RetrieverKind, Spec};
 use ragtrial_core::{Error, Metric, Result, suggest};
 
 use super::Arm;
@@ -52,6 +52,49 @@ pub fn generator_model(spec: &Spec) -> Result<Option<ModelSpec>> {
         .transpose()
 }
 
+/// The embedding model and the reranker.
+pub fn retriever_models(spec: &Spec) -> Result<[Option<ModelSpec>; 2]> {
+    let retriever = spec.retriever.as_ref();
+    let served = |name: Option<&String>, role: &str| match name.map(|n| model(spec, n, role, &[])) {
+        Some(Ok(model)) if model.is_local() => Err(Error::input(format!(
+            "the {role} `local/{}` cannot run in this process",
+            model.model
+        ))
+        .with_help(
+            "serve it with `tei`, `vllm`, `llama-server` or `ollama`, and name that provider",
+        )),
+        other => other.transpose(),
+    };
+    let rerank = retriever.and_then(|retriever| retriever.rerank.as_ref());
+    Ok([
+        served(retriever.and_then(|r| r.model.as_ref()), "embedding model")?,
+        served(rerank.map(|rerank| &rerank.model), "reranker")?,
+    ])
+}
+
+fn check_retriever(spec: &Spec) -> Result<()> {
+    let Some(retriever) = &spec.retriever else {
+        return Ok(());
+    };
+    let candidates = retriever.rerank.as_ref().map(|rerank| rerank.candidates);
+    let (message, help) = match (retriever.kind, &retriever.model) {
+        (RetrieverKind::Dense, None) => (
+            "a dense retriever needs an embedding model",
+            "add one, such as `model: openai/text-embedding-3-small`",
+        ),
+        (RetrieverKind::Bm25, Some(_)) => (
+            "BM25 takes no `model`",
+            "add `kind: dense`, or remove `model`",
+        ),
+        _ if candidates.is_some_and(|candidates| candidates < retriever.top_k) => (
+            "`retriever.rerank.candidates` is less than `top_k`",
+            "raise it to `top_k` or more",
+        ),
+        _ => return retriever_models(spec).map(drop),
+    };
+    Err(Error::input(message).with_help(help))
+}
+
 fn model(spec: &Spec, name: &str, role: &str, built_in: &[&str]) -> Result<ModelSpec> {
     if let Some(model) = spec
         .models
@@ -73,6 +116,12 @@ fn model(spec: &Spec, name: &str, role: &str, built_in: &[&str]) -> Result<Model
     };
     let help = match guess {
         Some(guess) => format!("did you mean `{guess}`?"),
+        None if known.is_empty() => {
+            format!(
+                "use PROVIDER/MODEL with one of these providers: {}",
+                providers.join(", ")
+            )
+        }
         None => format!(
             "use {}, or PROVIDER/MODEL with one of these providers: {}",
             known.join(", "),
@@ -115,6 +164,7 @@ fn check_arm(spec: &Spec) -> Located<()> {
         ragtrial_models::check_model(model).map_err(|e| (e, KeyPath::of("models").key(name)))?;
     }
     super::system::check(spec)?;
+    check_retriever(spec).map_err(|error| (error, KeyPath::of("retriever")))?;
     generator_model(spec).map_err(|error| (error, KeyPath::of("generator.model")))?;
     for (index, name) in spec.judges.iter().enumerate() {
         let at = KeyPath::of("judges").index(index);

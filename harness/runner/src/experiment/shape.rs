@@ -69,6 +69,8 @@ pub fn long_form(at: &KeyPath, value: &Value) -> Option<Value> {
     let text = scalar_text(value)?;
     match at.keys()[..] {
         ["models", _] => serde_json::to_value(ragtrial_models::parse_model(&text)?).ok(),
+        ["budget"] => Some(json!({"usd": value})),
+        ["retriever", "rerank"] => Some(json!({"model": text})),
         ["system", "http"] => Some(json!({"url": text})),
         [key] => SHORT_FORMS
             .iter()

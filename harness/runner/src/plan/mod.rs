@@ -11,19 +11,24 @@ use ragtrial_core::spec::{RetrieverSpec, Spec, SystemRole};
 use ragtrial_core::{Error, Result, text};
 use ragtrial_data::{Corpus, Dataset, Profile};
 use ragtrial_metrics::Setting;
-use ragtrial_pipeline::Retriever;
+use ragtrial_models::Prompts;
+use ragtrial_pipeline::{Retriever, RetrieverModels};
 
 use crate::experiment::{Arm, Experiment, JudgeName, generator_model, judge_name};
 use crate::survey::Survey;
 
 pub use data::open_dataset;
 
+#[derive(Clone)]
 pub struct Plan {
     pub spec: Spec,
     pub dataset: Arc<Dataset>,
     pub corpus: Option<Arc<Corpus>>,
     /// The judges that will be asked, by the names in the spec.
     pub judges: Vec<(String, JudgeName)>,
+    pub prompts: Prompts,
+    /// Empty until the arm's stages are opened.
+    pub retriever_models: RetrieverModels,
     pub setting: Setting,
     /// What the system's replies held, once it has been asked.
     pub survey: Survey,
@@ -128,6 +133,8 @@ impl Plan {
             dataset,
             corpus,
             judges,
+            retriever_models: RetrieverModels::default(),
+            prompts: crate::prompts::load(spec)?,
             setting,
             survey,
             facts,
@@ -152,7 +159,8 @@ impl Plan {
     /// Indexes the corpus.
     pub fn retriever(&self) -> Option<Retriever> {
         let passages = || self.corpus.as_ref().map(|corpus| corpus.passages.clone());
-        Some(Retriever::new(self.spec.retriever.as_ref()?, passages()))
+        let (spec, models) = (self.spec.retriever.as_ref()?, self.retriever_models.clone());
+        Some(Retriever::new(spec, passages(), models, self.spec.concurrency))
     }
 
     pub fn trials(&self) -> u64 {
@@ -211,9 +219,10 @@ fn retriever_facts(spec: &RetrieverSpec, corpus: Option<&Corpus>) -> RetrieverFa
     let source =
         corpus.map(|corpus| format!("{}, {} passages", corpus.name, corpus.passages.len()));
     RetrieverFacts {
-        method: Retriever::new(spec, None).method(),
+        method: Retriever::method(spec),
         source: source.unwrap_or_else(|| "each example's own contexts".to_owned()),
         source_sha256: corpus.map(|corpus| corpus.sha256.clone()),
         top_k: Some(spec.top_k),
+        models: Vec::new(),
     }
 }
