@@ -3,6 +3,7 @@
 mod delimited;
 mod files;
 mod grid;
+mod guard;
 mod json;
 mod limits;
 mod parquet;
@@ -139,7 +140,7 @@ impl Table {
         let start = head(bytes(path)?, 4).map_err(|cause| Error::cannot_read(path, cause))?;
         let kind = match start.as_slice() {
             b"PAR1" => Kind::Parquet,
-            b"PK\x03\x04" => Kind::Xlsx(xlsx::sheets(path)?),
+            b"PK\x03\x04" => Kind::Xlsx(guard::guarded(path, || xlsx::sheets(path))?),
             b"\xd0\xcf\x11\xe0" => {
                 return Err(
                     Error::cannot_read(path, "it is an XLS workbook, or has a password")

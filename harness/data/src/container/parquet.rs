@@ -17,6 +17,7 @@ use parquet::file::reader::ChunkReader;
 use ragtrial_core::{Error, Result};
 use serde_json::{Map, Value};
 
+use super::guard::guarded;
 use super::limits::{self, Allowance};
 use super::{Place, Position, Row, Stream};
 
@@ -26,9 +27,10 @@ const VALUE_BYTES: u64 = 8;
 
 pub(super) fn rows(path: &Arc<Path>) -> Result<Stream> {
     let mut allowance = Allowance::of(path).map_err(|cause| Error::cannot_read(path, cause))?;
-    let (mut batches, path) = (open(path, allowance)?, path.clone());
+    let (mut batches, path) = (guarded(path, || open(path, allowance))?, path.clone());
     let (mut batch, mut index, mut number) = (StructArray::new_empty_fields(0, None), 0, 0);
-    Ok(Box::new(std::iter::from_fn(move || {
+    let file = path.clone();
+    let mut next_row = move || {
         while index == batch.len() {
             match batches.next()? {
                 Ok(next) => (batch, index) = (next.into(), 0),
@@ -48,6 +50,9 @@ pub(super) fn rows(path: &Arc<Path>) -> Result<Stream> {
             Ok(cells) => Ok(Row { place, cells }),
             Err(cause) => Err(Error::input(cause.to_string()).at(place)),
         }))
+    };
+    Ok(Box::new(std::iter::from_fn(move || {
+        guarded(&file, || next_row().transpose()).transpose()
     })))
 }
 

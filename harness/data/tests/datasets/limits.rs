@@ -99,3 +99,19 @@ fn a_parquet_file_that_repeats_a_huge_value_is_refused() {
     writer.write(&batch).unwrap();
     assert_refused(writer.into_inner().unwrap(), "over 500 times its size");
 }
+
+#[test]
+fn a_parquet_file_with_any_byte_changed_is_read_or_named() {
+    let whole = include_bytes!("../../../../fuzz/seeds/parquet/plain.parquet");
+    let mut damaged = 0;
+    for (at, byte) in (0..whole.len()).flat_map(|at| [(at, 0), (at, 0x7f)]) {
+        let mut content = whole.to_vec();
+        content[at] = byte;
+        if let Err(error) = Dataset::open(&saved("rows.parquet", content).1, 1) {
+            let error = error.to_string();
+            assert!(error.contains("rows.parquet"), "byte {at}: {error}");
+            damaged += usize::from(error.contains("it is damaged"));
+        }
+    }
+    assert!(damaged > 0, "no change made the Parquet library panic");
+}
