@@ -2,6 +2,7 @@
 //!
 //! Nothing here reads a file or calls a model.
 
+mod dollars;
 mod error;
 mod example;
 pub mod hash;
@@ -13,6 +14,7 @@ pub mod suggest;
 pub mod text;
 mod trial;
 
+pub use dollars::Dollars;
 pub use error::{Error, ErrorKind, Result};
 pub use example::{AnswerScoring, Example, LabelledSpan, Passage, Relevance};
 pub use metric::{Direction, Metric};

@@ -181,7 +181,12 @@ pub struct CallRecord {
     pub model: String,
     pub input_tokens: Option<u64>,
     pub output_tokens: Option<u64>,
-    /// `None` when the price is unknown.
+    pub cached_input_tokens: Option<u64>,
+    pub reasoning_tokens: Option<u64>,
+    /// `None` when the price or the token counts are unknown.
     pub cost_usd: Option<f64>,
-    pub latency_ms: f64,
+    /// Where the cost comes from.
+    pub priced_by: Option<String>,
+    /// `None` for a call in a batch.
+    pub latency_ms: Option<f64>,
 }

@@ -4,8 +4,10 @@ use std::sync::{Arc, Mutex};
 
 use ragtrial_core::{CallRecord, Stage};
 
+use crate::call::Call;
+use crate::lock;
 use crate::log::Answered;
-use crate::{ModelInfo, lock};
+use crate::money::billed;
 
 /// One stage of one trial. Clones and derived callers add to the same list of records.
 #[derive(Clone, Debug)]
@@ -46,19 +48,37 @@ impl Caller {
         std::mem::take(&mut lock(&self.records))
     }
 
+    /// The key of the latest call. A trial's futures share one task, so until the next `await`
+    /// that is the call which has just returned.
+    pub(crate) fn last_key(&self) -> Option<String> {
+        lock(&self.records).last().map(|record| record.key.clone())
+    }
+
+    pub(crate) fn stage(&self) -> Stage {
+        self.stage
+    }
+
     pub(crate) fn run(&self) -> u32 {
         self.run
     }
 
-    pub(crate) fn record(&self, key: String, model: &ModelInfo, answered: &Answered) {
+    pub(crate) fn judge(&self) -> &Option<String> {
+        &self.judge
+    }
+
+    pub(crate) fn record(&self, call: Call, answered: &Answered) {
+        let usage = billed(&answered.response);
         lock(&self.records).push(CallRecord {
-            key,
+            key: call.key,
             stage: self.stage,
             judge: self.judge.clone(),
-            model: model.facts.name.clone(),
-            input_tokens: answered.response.usage.input_tokens,
-            output_tokens: answered.response.usage.output_tokens,
-            cost_usd: model.local.then_some(0.0),
+            model: call.model.name.clone(),
+            input_tokens: usage.input_tokens,
+            output_tokens: usage.output_tokens,
+            cached_input_tokens: usage.cached_input_tokens,
+            reasoning_tokens: usage.reasoning_tokens,
+            cost_usd: call.tariff.cost(&usage),
+            priced_by: call.tariff.source(&usage),
             latency_ms: answered.latency_ms,
         });
     }

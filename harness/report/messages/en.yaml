@@ -220,6 +220,42 @@ failures:
   lead: A failure is counted, and left out of each mean that needed the failed step.
   rest: other causes, which trials.parquet lists
 
+usage:
+  title: Cost and latency
+  lead: >-
+    The model calls that these results rest on, each counted once and timed when it was first made.
+    Replies that were rejected and asked for again are included.
+  stage: Stage
+  stages: {retrieve: retrieve, generate: generate, judge: judge}
+  model: Model
+  calls: Calls
+  input: Tokens in
+  output: Tokens out
+  cost: Cost
+  p50: P50 ms
+  p95: P95 ms
+  p99: P99 ms
+  unknown: unknown
+  at_least: "≥ {value}"
+  total: "total: calls {calls}, tokens in {input}, tokens out {output}, cost {cost}"
+  unknown_cost:
+    one: The cost of 1 call is unknown, for want of a price or of token counts.
+    other: The cost of {n} calls is unknown, for want of a price or of token counts.
+  unknown_tokens:
+    one: 1 reply came without token counts.
+    other: "{n} replies came without token counts."
+  shared:
+    one: 1 call serves a second row too, and counts only in the first.
+    other: Rows share calls {n} times, and a call counts only in the first row that uses it.
+  table: The built-in list prices are those of {date}.
+  terminal:
+    stage: "stage: model"
+    calls: calls
+    input: tokens in
+    output: out
+    cost: cost
+    latency: P50/P95/P99 ms
+
 notes:
   title: Notes
   unavailable_title: Metrics that the data does not allow

@@ -18,6 +18,7 @@ use ragtrial_data::folder::{RunFolder, SummaryRow};
 
 use analysis::Analysis;
 use messages::Messages;
+pub use terminal::{columns, paragraph};
 use view::Page;
 
 /// What was found in a run folder.
@@ -47,6 +48,9 @@ pub fn write(folder: &RunFolder) -> Result<Report> {
     folder.write_json("summary.json", &summary)?;
     let mut table = folder.writer()?;
     summary.into_iter().try_for_each(|row| table.push(row))?;
+    table.finish()?;
+    let mut table = folder.writer()?;
+    (analysis.usage.rows.iter()).try_for_each(|row| table.push(row.clone()))?;
     table.finish()?;
 
     let words = Messages::english();

@@ -25,6 +25,7 @@ const TEMPLATES: &[(&str, &str)] = templates![
     "html/gaps.html",
     "html/detection.html",
     "html/failures.html",
+    "html/usage.html",
     "html/notes.html",
     "html/theme.css",
     "html/layout.css",
@@ -37,6 +38,7 @@ const TEMPLATES: &[(&str, &str)] = templates![
     "markdown/gaps.md",
     "markdown/detection.md",
     "markdown/failures.md",
+    "markdown/usage.md",
     "markdown/notes.md",
 ];
 

@@ -1,5 +1,7 @@
 //! The summary for a terminal.
 
+mod usage;
+
 use std::iter::repeat;
 
 use ragtrial_core::Metric;
@@ -11,6 +13,8 @@ use crate::group::Group;
 use crate::messages::Messages;
 use crate::text::{one_line, pad, wrap};
 use crate::wording::{self, Decimals};
+
+pub use usage::columns;
 
 const COLUMNS: usize = 100;
 /// A longer name gets a line of its own.
@@ -45,6 +49,7 @@ pub fn summary(analysis: &Analysis, words: &Messages) -> String {
     let shared = notes.iter().take(1).flatten().filter(everywhere);
     let closing = confounded.iter().chain(shared);
     blocks.push(closing.map(|text| paragraph(text)).collect());
+    blocks.push(usage::usage(analysis, words));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
 }
@@ -64,7 +69,8 @@ fn notes(arm: &ArmFacts, words: &Messages) -> Vec<String> {
     notes.chain(unavailable).collect()
 }
 
-fn paragraph(text: &str) -> String {
+/// Wrapped to the summary's width, and ended by a newline.
+pub fn paragraph(text: &str) -> String {
     hanging("", text, 2)
 }
 

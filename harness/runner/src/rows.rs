@@ -189,7 +189,10 @@ impl Layout<'_> {
                     key: call.key.clone(),
                     input_tokens: call.input_tokens,
                     output_tokens: call.output_tokens,
+                    cached_input_tokens: call.cached_input_tokens,
+                    reasoning_tokens: call.reasoning_tokens,
                     cost_usd: call.cost_usd,
+                    priced_by: call.priced_by.clone(),
                     latency_ms: call.latency_ms,
                 }
             )

@@ -94,8 +94,36 @@ table! {
         key: String,
         input_tokens: Option<u64>,
         output_tokens: Option<u64>,
+        /// Parts of the input and of the output, where the provider reports them.
+        cached_input_tokens: Option<u64>,
+        reasoning_tokens: Option<u64>,
         cost_usd: Option<f64>,
-        latency_ms: f64,
+        /// `spec`, `provider`, `table of DATE` or `in-process`.
+        priced_by: Option<String>,
+        latency_ms: Option<f64>,
+    }
+}
+
+table! {
+    /// The calls of one arm, stage, judge and model. Each call counts once, so rows add up.
+    UsageRow in "usage" {
+        arm: String,
+        stage: String,
+        judge: Option<String>,
+        model: String,
+        calls: u64,
+        /// Further calls that it rests on, which an earlier row counts. They are in its latency.
+        n_shared: u64,
+        /// Sums over the calls where they are known; null if that is none.
+        input_tokens: Option<u64>,
+        output_tokens: Option<u64>,
+        cost_usd: Option<f64>,
+        n_unknown_tokens: u64,
+        n_unknown_cost: u64,
+        /// Null where no call was timed, as in a batch.
+        latency_p50_ms: Option<f64>,
+        latency_p95_ms: Option<f64>,
+        latency_p99_ms: Option<f64>,
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, Write, stderr, stdout};
 
-use ragtrial::{Error, Outcome};
+use ragtrial::{DryRun, Error, Outcome};
 use serde_json::json;
 
 pub fn outcome(outcome: &Outcome, as_json: bool) -> Result<(), Error> {
@@ -14,6 +14,13 @@ pub fn outcome(outcome: &Outcome, as_json: bool) -> Result<(), Error> {
     let _ = writeln!(stderr(), "{outcome}");
     let result = json!({"out": outcome.out().to_string_lossy(), "summary": outcome.summary()});
     print(format_args!("{result:#}"))
+}
+
+pub fn dry_run(dry_run: &DryRun, as_json: bool) -> Result<(), Error> {
+    match as_json {
+        true => print(format_args!("{:#}", json!(dry_run))),
+        false => print(dry_run),
+    }
 }
 
 /// A reader that stops early, such as `head`, is no error.

@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use ragtrial::{Error, Run};
+use ragtrial::{DryRun, Error, Run};
 use ragtrial_core::hash::Hasher;
 use serde_json::json;
 
@@ -12,11 +12,34 @@ use super::arguments::{DataFlags, RunFlags};
 const STDIN_FOLDER: &str = "reports/stdin";
 
 pub fn run(file: &Path, judges: &[String], data: DataFlags, flags: RunFlags) -> Result<Run, Error> {
+    let out = flags.out.clone().unwrap_or_else(|| STDIN_FOLDER.into());
+    prepare(file, judges, data, flags, &out)
+}
+
+/// Piped data is kept outside the run folder, which a dry run does not touch.
+pub fn dry_run(
+    file: &Path,
+    judges: &[String],
+    data: DataFlags,
+    flags: RunFlags,
+) -> Result<DryRun, Error> {
+    let scratch = tempfile::tempdir().map_err(|e| Error::cannot_write(&std::env::temp_dir(), e))?;
+    prepare(file, judges, data, flags, scratch.path())?.dry_run()
+}
+
+fn prepare(
+    file: &Path,
+    judges: &[String],
+    data: DataFlags,
+    flags: RunFlags,
+    keep_in: &Path,
+) -> Result<Run, Error> {
     // A pipe, such as the shell's <(...), can be read only once, like standard input.
-    let is_pipe = file.metadata().is_ok_and(|about| !about.is_file() && !about.is_dir());
+    let is_pipe = file
+        .metadata()
+        .is_ok_and(|about| !about.is_file() && !about.is_dir());
     let mut run = if file == "-" || is_pipe {
-        let out = flags.out.as_deref().unwrap_or(Path::new(STDIN_FOLDER));
-        Run::score(keep_stream(file, out)?).set("name=stdin")
+        Run::score(keep_stream(file, keep_in)?).set("name=stdin")
     } else {
         Run::score(file)
     };

@@ -14,6 +14,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod trials;
+mod usage;
 
 use ragtrial_core::manifest::{ArmFacts, Manifest};
 use ragtrial_core::{Metric, Result, Status};
@@ -24,12 +25,14 @@ use serde::Serialize;
 use scores::Scores;
 use stream::Tables;
 use trials::Trials;
+pub use usage::Usage;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Analysis {
     pub manifest: Manifest,
     /// Parallel to the manifest's arms.
     pub arms: Vec<ArmAnalysis>,
+    pub usage: Usage,
 }
 
 impl Analysis {
@@ -120,7 +123,12 @@ pub fn analyse(folder: &RunFolder) -> Result<Analysis> {
         .map(|arm| analyse_arm(arm, &mut tables))
         .collect::<Result<_>>()?;
     tables.finish()?;
-    Ok(Analysis { manifest, arms })
+    let usage = Usage::read(folder)?;
+    Ok(Analysis {
+        manifest,
+        arms,
+        usage,
+    })
 }
 
 fn analyse_arm(arm: &ArmFacts, tables: &mut Tables) -> Result<ArmAnalysis> {

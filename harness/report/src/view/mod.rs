@@ -6,6 +6,7 @@ mod facts;
 mod failures;
 mod gaps;
 mod results;
+pub mod usage;
 
 use ragtrial_core::Result;
 use serde::Serialize;
@@ -27,6 +28,7 @@ pub struct Page {
     gaps: Option<gaps::Gaps>,
     detection: Option<detection::Detection>,
     failures: Vec<failures::Failure>,
+    usage: Option<usage::Usage>,
     notes: Vec<Shared<String>>,
     unavailable: Vec<Shared<String>>,
     footer: String,
@@ -54,6 +56,7 @@ impl Page {
             gaps: gaps::gaps(analysis, words)?,
             detection: detection::detection(analysis, words)?,
             failures: failures::failures(analysis, words),
+            usage: usage::usage(analysis, words),
             notes: shared(arms().map(|arm| arm.notes.clone())),
             unavailable: shared(arms().map(|arm| wording::unavailable(arm, words))),
             footer: words.fill("page.footer", &[("version", &manifest.tool_version)]),

@@ -31,7 +31,9 @@ fn loosen(schema: &mut Value, at: &KeyPath) {
     }
     loosen_keys(schema, at);
     let mut forms = vec![schema.clone()];
-    if shape::long_form(at, &json!("local/name")).is_some() {
+    if *at == KeyPath::of("budget") {
+        forms.push(json!({"type": "number", "minimum": 0}));
+    } else if shape::long_form(at, &json!("local/name")).is_some() {
         forms.push(json!({"type": "string"}));
     }
     forms.push(match takes(schema, "array") {

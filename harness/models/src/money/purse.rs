@@ -1,0 +1,278 @@
+//! The budget. A call is sent only when its worst case fits beside what was spent and the worst
+//! cases of the calls under way, so no order of replies can overshoot it.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Mutex;
+
+use ragtrial_core::spec::BudgetSpec;
+use ragtrial_core::{Dollars, Error, Result};
+use tokio::sync::Notify;
+
+use super::ledger::{Entry, Ledger};
+use super::{Amount, Tariff, tokens};
+use crate::call::Call;
+use crate::halt::Halt;
+use crate::{CallError, Model, Request, Response, Usage, lock, progress};
+
+pub(crate) struct Purse {
+    books: Mutex<Books>,
+    /// First come, first served, or small calls could starve a large one.
+    queue: tokio::sync::Mutex<()>,
+    freed: Notify,
+}
+
+struct Books {
+    ledger: Ledger,
+    budget: BudgetSpec,
+    /// The hash of the spec, which holds the budget.
+    spec: String,
+    exhausted: bool,
+    /// Over all invocations, with a worst case wherever the truth is unknown.
+    spent: Amount,
+    /// By this invocation, as the replies reported it.
+    newly_spent: Amount,
+    /// The worst cases of the calls under way.
+    held: Amount,
+    /// Reservations for requests that an earlier invocation left in a batch, by key.
+    in_batches: HashMap<String, (i64, Amount)>,
+}
+
+/// Money set aside for one call. Dropped without being settled, it all counts as spent.
+pub(crate) struct Hold<'a> {
+    purse: &'a Purse,
+    id: i64,
+    tariff: Tariff,
+    worst_case: Usage,
+    held: Amount,
+    charged: Amount,
+}
+
+impl Purse {
+    pub fn new(folder: &Path) -> Self {
+        Self {
+            books: Mutex::new(Books {
+                ledger: Ledger::new(folder),
+                budget: BudgetSpec::default(),
+                spec: String::new(),
+                exhausted: false,
+                spent: Amount::default(),
+                newly_spent: Amount::default(),
+                held: Amount::default(),
+                in_batches: HashMap::new(),
+            }),
+            queue: tokio::sync::Mutex::default(),
+            freed: Notify::new(),
+        }
+    }
+
+    /// Earlier calls to `models` count at today's prices, and others at the price of their time.
+    pub fn limit(&self, budget: BudgetSpec, spec: String, models: &[Model]) -> Result<()> {
+        let repriced = |entry: &Entry| {
+            let same = models.iter().filter(|model| {
+                let facts = &model.info().facts;
+                (&facts.name, &facts.endpoint) == (&entry.model, &entry.endpoint)
+            });
+            let costs = same.filter_map(|model| model.tariff.cost(&entry.usage));
+            costs.reduce(f64::max)
+        };
+        let books = &mut *lock(&self.books);
+        books.ledger.each(|entry| {
+            let amount = Amount::of_call(&entry.usage, repriced(&entry).or(entry.usd));
+            books.spent += amount;
+            if entry.usage.batched && !entry.settled {
+                books.in_batches.insert(entry.key, (entry.id, amount));
+            }
+        })?;
+        if budget.usd.is_some() && books.spent.unpriced > 0 {
+            progress::say(format_args!(
+                "warning: the budget leaves out {} earlier calls to models of unknown price",
+                books.spent.unpriced
+            ));
+        }
+        books.exhausted = books.ledger.is_exhausted(&spec)?;
+        (books.budget, books.spec) = (budget, spec);
+        Ok(())
+    }
+
+    /// Replaces the worst cases that earlier invocations left in batches by what `log` now holds.
+    /// A call without a reply cost nothing, unless it is `still_pending`. Comes before `limit`.
+    pub fn settle_batches(&self, log: &crate::log::CallLog, still_pending: bool) -> Result<()> {
+        let ledger = &mut lock(&self.books).ledger;
+        let mut open = Vec::new();
+        ledger
+            .each(|entry| open.extend((entry.usage.batched && !entry.settled).then_some(entry)))?;
+        for entry in open {
+            match log
+                .find(&entry.key)?
+                .map(|answered| answered.response.usage)
+            {
+                Some(usage) if usage.input_tokens.and(usage.output_tokens).is_some() => {
+                    ledger.settle(entry.id, &usage, entry.usd)?;
+                }
+                None if !still_pending => ledger.release(entry.id)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    pub fn newly_spent(&self) -> Amount {
+        lock(&self.books).newly_spent
+    }
+
+    /// Waits while calls under way may yet leave enough. `None` for a call that no budget covers.
+    pub async fn reserve(
+        &self,
+        call: &Call<'_>,
+        halt: &Halt,
+    ) -> Result<Option<Hold<'_>>, CallError> {
+        if call.tariff.is_free() || matches!(call.request, Request::System(_)) {
+            return Ok(None);
+        }
+        let worst_case = tokens::worst_case(call);
+        let _place = self.queue.lock().await;
+        loop {
+            let freed = self.freed.notified();
+            halt.check()?;
+            if let Some((id, held)) = lock(&self.books).admit(call, &worst_case)? {
+                let (purse, tariff, charged) = (self, call.tariff, held);
+                return Ok(Some(Hold {
+                    purse,
+                    id,
+                    tariff,
+                    worst_case,
+                    held,
+                    charged,
+                }));
+            }
+            freed.await;
+        }
+    }
+}
+
+impl Books {
+    /// `None` when the call must wait.
+    fn admit(&mut self, call: &Call, worst_case: &Usage) -> Result<Option<(i64, Amount)>> {
+        check_price(self.budget, &call.model.name, call.tariff)?;
+        if let Some((id, amount)) = self.in_batches.remove(&call.key) {
+            take(&mut self.spent, amount);
+            self.held += amount;
+            return Ok(Some((id, amount)));
+        }
+        let usd = call.tariff.cost(worst_case);
+        let amount = Amount::of_call(worst_case, usd);
+        let mut total = self.spent;
+        total += self.held;
+        total += amount;
+        let BudgetSpec {
+            usd: most_usd,
+            tokens,
+            calls,
+        } = self.budget;
+        let fits = most_usd.is_none_or(|most| total.usd <= most)
+            && tokens.is_none_or(|most| total.tokens <= most)
+            && calls.is_none_or(|most| total.calls <= most);
+        if fits && !self.exhausted {
+            let id = self.ledger.reserve(call, worst_case, usd)?;
+            self.held += amount;
+            return Ok(Some((id, amount)));
+        }
+        if self.held.calls > 0 {
+            return Ok(None);
+        }
+        // Remembered, or each new invocation would spend the remainder on whichever call fits.
+        self.exhausted = true;
+        // A pending batch may yet give most of its worst case back.
+        if self.in_batches.is_empty() {
+            self.ledger.mark_exhausted(&self.spec)?;
+        }
+        Err(self.used_up(amount))
+    }
+
+    fn used_up(&self, next: Amount) -> Error {
+        let (budget, spent) = (self.budget, self.spent);
+        let usd = budget.usd.map(|most| {
+            let [spent, most, next] = [spent.usd, most, next.usd].map(Dollars);
+            format!("{spent} of {most} (the next call could cost {next})")
+        });
+        let tokens = budget.tokens.map(|most| {
+            let (spent, next) = (spent.tokens, next.tokens);
+            format!("{spent} of {most} tokens (the next call could use {next})")
+        });
+        let calls = (budget.calls).map(|most| format!("{} of {most} calls", spent.calls));
+        let parts: Vec<String> = [usd, tokens, calls].into_iter().flatten().collect();
+        let parts = parts.join(" and ");
+        Error::unfinished(format!(
+            "the budget is used up: this folder has spent {parts}"
+        ))
+        .with_help(
+            "raise `budget` and run the same command again: no answered call is repeated; \
+             --dry-run shows what is left to do",
+        )
+    }
+}
+
+impl Hold<'_> {
+    pub fn settle(mut self, outcome: &Result<Response, CallError>) {
+        let books = &mut *lock(&self.purse.books);
+        // If the ledger cannot be written it keeps the worst case, which errs on the safe side.
+        match outcome {
+            // The request may still be in a batch, which the provider goes on with.
+            Err(CallError::Stop(_)) if self.worst_case.batched => {}
+            Err(_) => {
+                self.charged = Amount::default();
+                let _ = books.ledger.release(self.id);
+            }
+            Ok(response) => {
+                let usage = &tokens::billed(response);
+                books.newly_spent += Amount::of_call(usage, self.tariff.cost(usage));
+                let usage = Usage {
+                    input_tokens: usage.input_tokens.or(self.worst_case.input_tokens),
+                    output_tokens: usage.output_tokens.or(self.worst_case.output_tokens),
+                    ..*usage
+                };
+                let usd = self.tariff.cost(&usage);
+                self.charged = Amount::of_call(&usage, usd);
+                let _ = books.ledger.settle(self.id, &usage, usd);
+            }
+        }
+    }
+}
+
+impl Drop for Hold<'_> {
+    fn drop(&mut self) {
+        let books = &mut *lock(&self.purse.books);
+        take(&mut books.held, self.held);
+        books.spent += self.charged;
+        self.purse.freed.notify_waiters();
+    }
+}
+
+fn take(total: &mut Amount, part: Amount) {
+    total.calls -= part.calls;
+    total.tokens = total.tokens.saturating_sub(part.tokens);
+    total.unpriced -= part.unpriced;
+    // Rounding must leave nothing behind.
+    total.usd = if total.calls == 0 {
+        0.0
+    } else {
+        total.usd - part.usd
+    };
+}
+
+pub(crate) fn check_prices(budget: BudgetSpec, models: &[Model]) -> Result<()> {
+    let check = |model: &Model| check_price(budget, &model.info().facts.name, model.tariff);
+    models.iter().try_for_each(check)
+}
+
+fn check_price(budget: BudgetSpec, model: &str, tariff: Tariff) -> Result<()> {
+    if budget.usd.is_none() || tariff.is_known() {
+        return Ok(());
+    }
+    let message = format!("the budget is in dollars, and the price of {model} is unknown");
+    Err(Error::input(message).with_help(
+        "give it `price: {input: ..., output: ...}` under `models`, in dollars for a million \
+         tokens, or write `budget: {tokens: ...}`",
+    ))
+}
