@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 use super::shape::long_form;
 
 const LARGEST_SPEC_BYTES: u64 = 256 << 10;
+const DEEPEST_BRACKETS: usize = 128;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
@@ -165,6 +166,19 @@ fn decode(bytes: &[u8]) -> String {
 }
 
 fn parse_yaml(text: &str) -> serde_yaml::Result<Value> {
+    // The parser has this limit too, but scans in quadratic time before it applies it.
+    let mut depth = 0_usize;
+    for (number, line) in (1..).zip(text.lines()) {
+        for byte in line.bytes() {
+            depth += usize::from(matches!(byte, b'[' | b'{'));
+            depth = depth.saturating_sub(usize::from(matches!(byte, b']' | b'}')));
+            if depth > DEEPEST_BRACKETS {
+                return Err(de::Error::custom(format!(
+                    "over {DEEPEST_BRACKETS} brackets are open at line {number}"
+                )));
+            }
+        }
+    }
     let mut yaml: serde_yaml::Value = serde_yaml::from_str(text)?;
     yaml.apply_merge()?;
     serde_json::to_value(yaml).map_err(de::Error::custom)

@@ -195,6 +195,14 @@ fn the_resolved_spec_makes_the_same_arms() {
 }
 
 #[test]
+fn deep_brackets_are_refused_before_they_are_parsed() {
+    let deep = "[{".repeat(50_000);
+    let said = refusal(&format!("dataset: d\nseed: {deep}"), &[]);
+    assert!(said.contains("128 brackets are open at line 2"), "{said}");
+    assert!(refusal("dataset: d", &[&format!("seed={deep}")]).contains("128 brackets"));
+}
+
+#[test]
 fn an_alias_bomb_and_a_huge_cross_product_are_refused() {
     let mut bomb = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n".to_owned();
     for level in 1..12 {
