@@ -183,10 +183,10 @@ fn an_echoed_key_is_in_no_file_or_message_and_follows_no_redirect() {
 fn a_system_takes_its_variables_from_the_file_too() {
     let mock = Mock::start(|call| (200, json!({"answer": key_of(call)})));
     let http = format!(
-        "{{url: '{}', headers: {{x-api-key: '${{MY_API_KEY}}'}}}}",
+        "{{url: '{}', answer: answer, headers: {{x-api-key: '${{MY_API_KEY}}'}}}}",
         mock.url
     );
-    let keys = format!("system: {{http: {http}, answer: answer}}\njudges: [lexical]");
+    let keys = format!("system: {{http: {http}}}\njudges: [lexical]");
     let sandbox = mock.experiment("vllm", "", &keys);
     sandbox.write(".env", format!("MY_API_KEY={KEY}\n"));
     sandbox.run(SPEC, "out", &[]).succeeds();
