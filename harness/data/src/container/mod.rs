@@ -248,10 +248,11 @@ fn opens_json_list(start: &[u8]) -> bool {
 }
 
 /// Text taken from a PDF has a stray control character; other files have many.
+/// DEL does not count, since JSON writes it unescaped.
 fn is_binary(start: &[u8]) -> bool {
     let controls = start
         .iter()
-        .filter(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+        .filter(|byte| **byte < b' ' && !byte.is_ascii_whitespace());
     controls.count() * 20 > start.len()
 }
 

@@ -115,3 +115,10 @@ fn a_parquet_file_with_any_byte_changed_is_read_or_named() {
     }
     assert!(damaged > 0, "no change made the Parquet library panic");
 }
+
+#[test]
+fn valid_json_is_never_taken_for_a_binary_file() {
+    let question = format!("Q{}?", "\u{7f}\u{10}".repeat(14));
+    let row = serde_json::json!({"question": question}).to_string();
+    assert_eq!(read(&saved("rows.jsonl", row).1)[0].question, question);
+}
