@@ -8,7 +8,9 @@ use super::{PROVIDERS, Setting};
 impl Setting {
     fn start_until(&self, reached: impl Fn(&Account) -> bool) -> Child {
         self.service.account().held = true;
-        let child = self.command(&[]).stderr(Stdio::piped()).spawn().unwrap();
+        let mut command = self.command(&[]);
+        command.stdout(Stdio::null()).stderr(Stdio::piped());
+        let child = command.spawn().unwrap();
         self.service.wait_until(reached);
         child
     }
@@ -87,6 +89,38 @@ fn a_batch_that_the_provider_denies_is_sent_again_only_after_a_warning() {
     assert_eq!(setting.service.sizes(), [2]);
     setting.run(&["models.mock.batch=false"]).succeeds();
     assert_eq!(setting.service.account().direct_calls, 2);
+}
+
+#[test]
+fn a_pending_batch_counts_once_against_the_budget() {
+    let setting = Setting::new("openai", 4);
+    setting.kill_when(|account| account.polls > 0);
+    setting.service.account().line = Some(|batch, line| match (batch, line) {
+        (0, 0) => super::Line::Expired,
+        _ => super::Line::Answered,
+    });
+    setting.run(&["budget={calls: 4}"]).succeeds();
+    assert_eq!(setting.service.sizes(), [4, 1]);
+}
+
+#[test]
+fn a_budget_sends_the_calls_that_fit_and_then_stops() {
+    let setting = Setting::new("anthropic", 5);
+    setting.run(&["budget={calls: 3}"]).fails(3, "budget");
+    setting.run(&["budget={calls: 5}"]).succeeds();
+    assert_eq!(setting.service.sizes(), [3, 2]);
+}
+
+#[test]
+fn a_batched_run_replays_without_the_provider() {
+    let setting = Setting::new("openai", 3);
+    setting.run(&[]).succeeds();
+    let requests = setting.service.account().requests;
+    let replay = ["run", "spec.yaml", "--out", "again", "--replay", "out"];
+    setting.sandbox.ragtrial(&replay).succeeds();
+    let calls = |out| setting.sandbox.rows::<super::CallRow>(out);
+    assert_eq!(calls("again"), calls("out"));
+    assert_eq!(setting.service.account().requests, requests);
 }
 
 #[cfg(unix)]

@@ -165,6 +165,10 @@ impl Courier {
                 Err(Error::unfinished(format!("batch {id} failed: {cause}"))
                     .with_help("remove the cause or turn `batch` off, then run again"))
             }
+            // Only a candidate, whose results have been deleted.
+            Err(trouble) if trouble.is(FaultKind::NotFound) && entry.id.is_none() => {
+                Ok(Ending::default())
+            }
             Err(trouble) if trouble.is(FaultKind::NotFound) && entry.was_missing => {
                 say(format!(
                     "warning: batch {id} is gone, so its calls are made again"

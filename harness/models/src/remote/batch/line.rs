@@ -7,7 +7,7 @@ use reqwest::{Method, RequestBuilder, Url};
 use serde_json::Value;
 
 use crate::remote::endpoint::Endpoint;
-use crate::remote::fault::{Fault, FaultKind, back_off};
+use crate::remote::fault::{Fault, FaultKind, LONGEST_WAIT, back_off};
 use crate::{CallError, halt::Halt};
 
 /// A wait of hours meets more faults than one request does, and reading is free.
@@ -90,6 +90,7 @@ impl Line<'_> {
     /// Waits before another attempt, or hands the trouble back.
     pub async fn pause(&self, trouble: Trouble, retries: u32, most: u32) -> Result<(), Trouble> {
         match &trouble {
+            Trouble::Fault(_, Some(asked)) if *asked > LONGEST_WAIT => Err(trouble),
             Trouble::Fault(_, asked) if trouble.may_pass() && retries < most => {
                 Ok(self.halt.sleep(back_off(retries, *asked)).await?)
             }

@@ -98,6 +98,7 @@ pub(crate) async fn collect(
     environment: &Environment,
     dispatcher: &Arc<Dispatcher>,
 ) -> Result<()> {
+    let mut still_pending = false;
     for entry in Ledger(&dispatcher.log).pending()? {
         let (provider, model) = entry.model.split_once('/').unwrap_or_default();
         let open = |spec: &ModelSpec| {
@@ -126,6 +127,7 @@ pub(crate) async fn collect(
             }
             None => Err(Error::input("its address is not valid")),
         };
+        still_pending |= collected.is_err();
         match collected {
             Err(cause) if is_needed || dispatcher.halt.check().is_err() => return Err(cause),
             Err(cause) => progress::say(format!(
@@ -135,5 +137,7 @@ pub(crate) async fn collect(
             Ok(()) => {}
         }
     }
-    Ok(())
+    dispatcher
+        .purse
+        .settle_batches(&dispatcher.log, still_pending)
 }
