@@ -32,13 +32,13 @@ fn replay(sandbox: &Sandbox, from: &str, out: &str, more: &[&str]) -> Finished {
     Finished::of(command.args(more).env_clear())
 }
 
-/// Every file but the call log, byte for byte.
+/// Byte for byte.
 #[track_caller]
 fn assert_same(sandbox: &Sandbox, original: &str, replayed: &str) {
-    let (original, replayed) = (sandbox.files(original), sandbox.files(replayed));
+    let (original, replayed) = (sandbox.results(original), sandbox.results(replayed));
     assert!(original.contains_key(Path::new("calls.parquet")));
     assert!(original.keys().eq(replayed.keys()));
-    for (name, bytes) in original.iter().filter(|file| file.0 != "calls.sqlite") {
+    for (name, bytes) in &original {
         assert!(replayed[name] == *bytes, "{name:?} differs");
     }
 }

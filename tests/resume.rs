@@ -62,15 +62,11 @@ fn a_changed_spec_leaves_what_a_new_folder_would_hold() {
         "retriever={kind: bm25, top_k: [1, 2]}",
     ];
     sandbox.run("spec.yaml", "old", &wide).succeeds();
-    let files = |out: &str| {
-        sandbox
-            .run("spec.yaml", out, &["dataset.limit=2"])
-            .succeeds();
-        let mut files = sandbox.files(out);
-        files.remove(std::path::Path::new("calls.sqlite"));
-        files
-    };
-    assert!(files("old") == files("new"));
+    let narrow = ["run", "spec.yaml", "--set", "dataset.limit=2", "--out"];
+    for out in ["old", "new"] {
+        sandbox.ragtrial(&[&narrow[..], &[out]].concat()).succeeds();
+    }
+    assert!(sandbox.results("old") == sandbox.results("new"));
 }
 
 #[test]
