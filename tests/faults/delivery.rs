@@ -43,7 +43,7 @@ fn concurrency_falls_for_a_server_that_takes_one_request_and_our_queue_is_no_tim
     assert_eq!(faithfulness(&sandbox, "mock"), (Some(0.667), [40, 0, 0]));
     assert!(server.requests() < 160, "{}", server.requests());
     let calls = sandbox.rows::<CallRow>("out");
-    assert!(calls.iter().all(|call| call.latency_ms < 2000.0));
+    assert!(calls.iter().all(|call| call.latency_ms.unwrap() < 2000.0));
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn the_servers_wait_is_kept_and_is_not_latency() {
     let sandbox = experiment(rows(1), &server.judging(""));
     sandbox.run("spec.yaml", "out", &[]).succeeds();
     assert_eq!(server.requests(), 2);
-    assert!(sandbox.rows::<CallRow>("out")[0].latency_ms < 2000.0);
+    assert!(sandbox.rows::<CallRow>("out")[0].latency_ms.unwrap() < 2000.0);
 }
 
 #[test]

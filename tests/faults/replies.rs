@@ -114,15 +114,14 @@ fn a_failed_reply_is_whole_in_the_call_log_and_only_it_is_asked_for_again() {
         .fails(3, "1 of 5 trials failed");
     let mut scores = sandbox.rows::<ScoreRow>("out").into_iter();
     let failed = scores.find(|row| row.example_id == "3" && row.metric == "faithfulness");
-    let mut calls = sandbox.rows::<CallRow>("out").into_iter();
-    let key = calls.rfind(|row| row.example_id == "3").unwrap().key;
-    assert!(
-        failed
-            .unwrap()
-            .reason
-            .unwrap()
-            .contains(&format!("(call {key:.12})"))
-    );
+    let reason = failed.unwrap().reason.unwrap();
+    let mut keys = sandbox
+        .rows::<CallRow>("out")
+        .into_iter()
+        .map(|row| row.key);
+    let key = keys
+        .find(|key| reason.ends_with(&format!("(call {key:.12})")))
+        .expect(&reason);
     let log = rusqlite::Connection::open(sandbox.path("out/calls.sqlite")).unwrap();
     let query = "SELECT response ->> '$.reply.completion.text' FROM calls WHERE key = ?";
     assert_eq!(log.query_row(query, [key], |row| row.get(0)), Ok(ramble));

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use ragtrial_core::{Error, Result};
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
-use reqwest::{Client, StatusCode};
+use reqwest::{Client, Method, RequestBuilder, StatusCode, Url};
 use serde_json::Value;
 
 use super::fault::{Fault, FaultKind, LONGEST_WAIT, back_off};
@@ -92,6 +92,20 @@ impl Endpoint {
 
     pub fn is_official(&self) -> bool {
         self.settings.official
+    }
+
+    pub fn address(&self) -> &super::Address {
+        &self.settings.address
+    }
+
+    pub fn retries(&self) -> u32 {
+        self.settings.retries
+    }
+
+    /// A request with the key, so `url` must be of this endpoint's origin.
+    pub fn request(&self, method: Method, url: Url) -> Result<RequestBuilder> {
+        let request = self.client.request(method, url);
+        Ok(request.headers(self.settings.headers()?))
     }
 
     /// Makes a server's words fit to show and to store.
@@ -181,6 +195,14 @@ impl Endpoint {
     ) -> Result<(StatusCode, Option<Duration>, String), Fault> {
         let request = self.client.post(self.settings.address.join(path));
         let request = request.headers(headers.clone()).json(body);
+        self.fetch(request).await
+    }
+
+    /// Sends once. Returns the status, the wait that the server asks for, and the scrubbed body.
+    pub async fn fetch(
+        &self,
+        request: RequestBuilder,
+    ) -> Result<(StatusCode, Option<Duration>, String), Fault> {
         let (status, wait, bytes) = transport::send(request, self.settings.timeout).await?;
         let text = String::from_utf8_lossy(&bytes).into_owned();
         self.was_reached.store(true, Relaxed);

@@ -63,7 +63,7 @@ impl Retriever {
 
     /// The method and its settings, for the manifest.
     pub fn method(spec: &RetrieverSpec) -> String {
-        let search = match spec.kind {
+        let mut search = match spec.kind {
             RetrieverKind::Bm25 => format!("BM25 (k1 {}, b {})", spec.k1, spec.b),
             RetrieverKind::Dense => {
                 format!(
@@ -72,6 +72,9 @@ impl Retriever {
                 )
             }
         };
+        if spec.drop_self_matches {
+            search += ", without self-matches";
+        }
         match &spec.rerank {
             Some(rerank) => format!(
                 "{search}, top {} reranked by {}",
@@ -96,9 +99,9 @@ impl Retriever {
         caller: &Caller,
     ) -> Result<Vec<Hit>, CallError> {
         let Some((rerank, model)) = self.spec.rerank.as_ref().zip(self.reranker.as_ref()) else {
-            return self.search(example, self.spec.top_k, caller).await;
+            return self.find(example, self.spec.top_k, caller).await;
         };
-        let candidates = self.search(example, rerank.candidates, caller).await?;
+        let candidates = self.find(example, rerank.candidates, caller).await?;
         let passages: Vec<_> = candidates.into_iter().map(|hit| hit.passage).collect();
         let texts: Vec<_> = passages
             .iter()
@@ -110,6 +113,20 @@ impl Retriever {
             scores.into_iter().enumerate(),
             self.spec.top_k,
         ))
+    }
+
+    async fn find(
+        &self,
+        example: &Example,
+        count: usize,
+        caller: &Caller,
+    ) -> Result<Vec<Hit>, CallError> {
+        let drops = self.spec.drop_self_matches;
+        let wanted = count.saturating_add(usize::from(drops));
+        let mut hits = self.search(example, wanted, caller).await?;
+        hits.retain(|hit| !drops || hit.passage.id != example.id);
+        hits.truncate(count);
+        Ok(hits)
     }
 
     /// From a corpus, BM25 finds only passages that share a term with the question. An example's
