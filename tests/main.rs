@@ -10,6 +10,7 @@ mod fixture;
 mod llama_server;
 mod local_models;
 mod providers;
+mod money;
 mod published;
 mod replay;
 mod resume;

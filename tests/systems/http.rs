@@ -120,7 +120,7 @@ fn an_address_alone_scores_retrieval_answers_and_citations() {
     assert_eq!(sandbox.mean("out", "faithfulness", Some("lexical")), 1.0);
     assert_eq!(sandbox.mean("out", "citation_recall", Some("lexical")), 1.0);
     let calls = sandbox.rows::<CallRow>("out");
-    assert!(calls.len() == 2 && calls.iter().all(|call| call.latency_ms > 0.0));
+    assert!(calls.len() == 2 && calls.iter().all(|call| call.latency_ms > Some(0.0)));
     assert!(sandbox.read("out/report.md").contains("at most 2 passages"));
 }
 

@@ -57,6 +57,9 @@ impl Candle {
                     inputs.extend(pairs.iter().map(|pair| Ok(vocabulary.pair(pair)?.ids)));
                 }
                 Request::System(_) => return Err(Error::input("a model is not a system")),
+                Request::Embed(_) | Request::Rerank(_) => {
+                    return Err(Error::input("a local model cannot embed or rerank"));
+                }
             }
         }
         let inputs: tokenizers::Result<_> = inputs.into_iter().collect();

@@ -8,6 +8,7 @@ use ragtrial_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 
+use crate::remote::batch::Batcher;
 use crate::{Request, Response};
 
 /// Something that answers requests. Only the door calls it.
@@ -18,6 +19,11 @@ pub trait Backend: Send + Sync {
 
     /// Bounds the calls under way. The wait for a turn is neither latency nor part of a timeout.
     fn turns(&self) -> Option<&Semaphore> {
+        None
+    }
+
+    /// Where this request waits for a batch, in place of [`Self::call`].
+    fn batcher(&self, _request: &Request) -> Option<&Batcher> {
         None
     }
 

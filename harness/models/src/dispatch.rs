@@ -9,6 +9,8 @@ use tokio::sync::{OnceCell, Semaphore};
 use crate::call::Call;
 use crate::halt::Halt;
 use crate::log::{Answered, CallLog};
+use crate::remote::batch::{Activity, step_aside};
+use crate::money::{Purse, Rehearsal};
 use crate::replay::Replay;
 use crate::{Backend, CallError, Request, lock};
 
@@ -32,8 +34,12 @@ type Outcome = Result<(Arc<Answered>, Origin), CallError>;
 pub(crate) struct Dispatcher {
     pub log: CallLog,
     pub halt: Halt,
+    pub activity: Arc<Activity>,
     pub cache: Option<CallLog>,
     pub replay: Option<Replay>,
+    pub purse: Purse,
+    /// In a dry run, it answers in place of every model.
+    pub rehearsal: Option<Arc<Rehearsal>>,
     in_flight: Mutex<HashMap<String, Arc<OnceCell<Outcome>>>>,
     served: Mutex<Served>,
     cores: Semaphore,
@@ -48,8 +54,11 @@ struct Served {
 impl Dispatcher {
     pub fn new(log: CallLog) -> Self {
         Self {
+            purse: Purse::new(log.folder()),
+            rehearsal: None,
             log,
             halt: Halt::default(),
+            activity: Arc::default(),
             cache: None,
             replay: None,
             in_flight: Mutex::default(),
@@ -73,7 +82,10 @@ impl Dispatcher {
             lock(&self.in_flight).remove(&call.key);
             outcome
         };
-        flight.get_or_init(lead).await.clone()
+        match backend.batcher(&call.request) {
+            Some(_) => step_aside(flight.get_or_init(lead)).await.clone(),
+            None => flight.get_or_init(lead).await.clone(),
+        }
     }
 
     async fn find_or_make(&self, backend: &dyn Backend, call: &Call<'_>) -> Outcome {
@@ -110,6 +122,14 @@ impl Dispatcher {
         Ok(cached)
     }
 
+    /// The logged or cached reply. Nothing is written.
+    pub fn peek(&self, call: &Call) -> ragtrial_core::Result<Option<Answered>> {
+        match (self.log.find(&call.key)?, self.cache_for(call)) {
+            (None, Some(cache)) => cache.find(&call.key),
+            (logged, _) => Ok(logged),
+        }
+    }
+
     /// A user's system is what changes between runs, so its old replies would hide a regression.
     fn cache_for(&self, call: &Call) -> Option<&CallLog> {
         self.cache
@@ -127,13 +147,21 @@ impl Dispatcher {
             None => None,
         };
         self.halt.check()?;
-        let calling = self.halt.within_grace(backend.call(&call.request));
+        let hold = self.purse.reserve(call, &self.halt).await?;
+        let calling = self.halt.within_grace(match backend.batcher(&call.request) {
+            Some(batcher) => Box::pin(batcher.answer(call)),
+            None => backend.call(&call.request),
+        });
         let (made, latency_ms) = crate::stopwatch::time(calling).await;
+        // A call that an interruption abandoned may still be billed.
+        if let Some(hold) = hold.filter(|_| made.is_ok() || self.halt.interruption().is_none()) {
+            hold.settle(&made);
+        }
         let made = made.and_then(|response| {
             call.check(&response.reply)?;
             let answered = Answered {
+                latency_ms: (!response.usage.batched).then_some(latency_ms),
                 response,
-                latency_ms,
             };
             self.log.add(call, &answered)?;
             Ok(answered)

@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use ragtrial_core::hash::sha256;
-use ragtrial_core::spec::{ModelSpec, SystemRole, SystemSpec};
+use ragtrial_core::spec::{BudgetSpec, ModelSpec, SystemRole, SystemSpec};
 use ragtrial_core::{Error, Result};
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, Semaphore};
 
 use crate::dispatch::Dispatcher;
 use crate::halt::Halt;
 use crate::log::CallLog;
+use crate::remote::batch::Seat;
+use crate::money::{Amount, Rehearsal, absent_model};
 use crate::replay::{Replay, stand_in};
 use crate::{Backend, Environment, LocalModels, Model, Tally, check_model, lock, remote, system};
 
@@ -59,6 +61,39 @@ impl Door {
         })
     }
 
+    /// The door of a dry run: it reads the logs of `folder` and the cache, and changes neither.
+    pub fn rehearse(folder: &Path, options: DoorOptions, rehearsal: Arc<Rehearsal>) -> Result<Self> {
+        if options.replay.is_some() {
+            return Err(Error::input("a replay calls nothing, so it has no dry run")
+                .with_help("leave out --dry-run or --replay"));
+        }
+        let log = CallLog::snapshot_if_any(folder)?.map_or_else(CallLog::scratch, Ok)?;
+        let mut dispatcher = Dispatcher::new(log);
+        dispatcher.cache = options.cache.as_deref().map_or(Ok(None), CallLog::snapshot_if_any)?;
+        dispatcher.rehearsal = Some(rehearsal);
+        Ok(Self {
+            dispatcher: Arc::new(dispatcher),
+            local: options.local,
+            environment: Arc::new(options.environment),
+            opened: Arc::default(),
+        })
+    }
+
+    /// Bounds the folder's spending. `spec` identifies the experiment, whose remote `models` must
+    /// have known prices if the budget is in dollars.
+    pub fn limit(&self, budget: BudgetSpec, spec: String, models: &[Model]) -> Result<()> {
+        crate::money::check_prices(budget, models)?;
+        match self.dispatcher.rehearsal.is_none() && self.dispatcher.replay.is_none() {
+            true => self.dispatcher.purse.limit(budget, spec, models),
+            false => Ok(()),
+        }
+    }
+
+    /// What remote models were paid since the door was opened.
+    pub fn newly_spent(&self) -> Amount {
+        self.dispatcher.purse.newly_spent()
+    }
+
     /// Opens each distinct model once. A remote one is not contacted before its first call.
     pub async fn model(&self, spec: &ModelSpec) -> Result<Model> {
         check_model(spec)?;
@@ -66,7 +101,7 @@ impl Door {
         let open = || async {
             self.logged_backend(spec)
                 .await
-                .map(|backend| self.attach(backend))
+                .map(|backend| self.attach(backend).priced(spec))
         };
         slot.get_or_try_init(open).await.cloned()
     }
@@ -93,6 +128,24 @@ impl Door {
     /// Puts any backend behind the door.
     pub fn attach(&self, backend: Arc<dyn Backend>) -> Model {
         Model::new(backend, Arc::clone(&self.dispatcher))
+    }
+
+    /// Waits for the batches that earlier invocations left pending. `specs` supply the keys.
+    pub async fn collect_batches(&self, specs: &[ModelSpec]) -> Result<()> {
+        if self.dispatcher.replay.is_some() {
+            return Ok(());
+        }
+        remote::batch::collect(specs, &self.environment, &self.dispatcher).await
+    }
+
+    /// Whether some open model has `batch: true`.
+    pub fn sends_batches(&self) -> bool {
+        self.dispatcher.activity.has_batcher()
+    }
+
+    /// Waits for one of `slots`. `None` when they are closed.
+    pub async fn seat(&self, slots: &Arc<Semaphore>) -> Option<Seat> {
+        Seat::take(slots, &self.dispatcher.activity).await
     }
 
     pub fn tally(&self) -> Tally {
@@ -138,6 +191,9 @@ impl Door {
             return remote::open(spec, &self.environment, &self.dispatcher);
         }
         match &self.local {
+            Some(local) if self.dispatcher.rehearsal.is_some() => {
+                (local.open(&spec.model).await).or_else(|cause| absent_model(&spec.model).ok_or(cause))
+            }
             Some(local) => local.open(&spec.model).await,
             None => Err(Error::input(format!(
                 "cannot run `local/{}`: this program has no in-process models",

@@ -15,6 +15,7 @@ mod halt;
 pub mod http;
 mod log;
 mod model;
+mod money;
 pub mod progress;
 mod prompt;
 mod prompts;
@@ -36,10 +37,12 @@ pub use environment::Environment;
 use excerpt::excerpt;
 pub use halt::Halt;
 pub use model::Model;
+pub use money::{ASSUMED_ANSWER, Amount, Forecast, Rehearsal, assumed_answer, assumed_passages};
 pub use prompt::Prompt;
 pub use prompts::{BuiltIn, Prompts, Variable};
 pub use providers::{check_model, parse_model, provider_names};
 pub use reading::json_in;
+pub use remote::batch::Seat;
 pub use request::{
     Chat, Choice, Completion, Finish, JsonFormat, Message, Pair, PairScores, Query, Reply, Request, Rerank,
     Response, Role, TokenLogprob, Usage,

@@ -25,7 +25,8 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// A reply, and how long it took when it was first given.
 pub(crate) struct Answered {
     pub response: Response,
-    pub latency_ms: f64,
+    /// `None` for a call in a batch.
+    pub latency_ms: Option<f64>,
 }
 
 /// Reads and commits take microseconds, less than handing them to another thread would.
@@ -90,8 +91,18 @@ impl CallLog {
         })
     }
 
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// A private copy of the folder's log, if it has one.
+    pub fn snapshot_if_any(folder: &Path) -> Result<Option<Self>> {
+        let exists = folder.join(FILE_NAME).is_file();
+        exists.then(|| Self::snapshot(folder)).transpose()
+    }
+
     pub fn find(&self, key: &str) -> Result<Option<Answered>> {
-        let row: Option<(String, f64)> = lock(&self.connection)
+        let row: Option<(String, Option<f64>)> = lock(&self.connection)
             .prepare_cached("SELECT response, latency_ms FROM calls WHERE key = ?")
             .and_then(|mut select| select.query_row([key], |row| row.try_into()).optional())
             .map_err(|cause| fault(&self.path, cause))?;

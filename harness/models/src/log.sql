@@ -5,7 +5,7 @@ CREATE TABLE IF NOT EXISTS calls (
     model_sha256 TEXT,             -- of a local model's files
     run          INTEGER,          -- null when all runs share the call
     attempt      INTEGER NOT NULL,
-    latency_ms   REAL NOT NULL,
+    latency_ms   REAL,             -- null for a call in a batch
     response     TEXT NOT NULL,    -- JSON
     request      TEXT NOT NULL     -- JSON; last, so that a look-up need not read past it
 );

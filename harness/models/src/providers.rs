@@ -47,6 +47,7 @@ pub fn check_model(spec: &ModelSpec) -> Result<()> {
         return Err(Error::input("the model has no name")
             .with_help(format!("write it as `{}/NAME`", spec.provider)));
     }
+    crate::remote::batch::check(spec)?;
     if spec.is_local() {
         check_local(spec)
     } else {
@@ -61,6 +62,7 @@ fn check_local(spec: &ModelSpec) -> Result<()> {
         ("extra_body", spec.extra_body.is_some()),
         ("timeout", spec.timeout.is_some()),
         ("retries", spec.retries.is_some()),
+        ("price", spec.price.is_some()),
         ("requests_per_minute", spec.requests_per_minute.is_some()),
         ("tokens_per_minute", spec.tokens_per_minute.is_some()),
         ("context_window", spec.context_window.is_some()),

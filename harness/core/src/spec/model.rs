@@ -20,6 +20,9 @@ pub struct ModelSpec {
     /// Fields added to each request's JSON, such as `{reasoning_effort: low}`. Null removes one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub extra_body: Option<serde_json::Value>,
+    /// Sends the calls through OpenAI's or Anthropic's batch API: half the price, within a day.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub batch: bool,
     /// Seconds that one request may take, from connecting to the reply's last byte (default 300).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub timeout: Option<f64>,
@@ -38,6 +41,9 @@ pub struct ModelSpec {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(range(min = 1))]
     pub context_window: Option<u32>,
+    /// Left out, the cost that the provider reports, or else the built-in list price.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub price: Option<super::PriceSpec>,
 }
 
 impl ModelSpec {

@@ -162,7 +162,7 @@ impl CallLog {
         Ok(false)
     }
 
-    pub(super) fn with<T>(
+    pub(crate) fn with<T>(
         &self,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T> {

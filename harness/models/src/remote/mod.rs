@@ -3,6 +3,7 @@
 
 mod address;
 mod anthropic;
+pub(crate) mod batch;
 mod endpoint;
 pub(crate) mod fault;
 mod health;
@@ -36,8 +37,15 @@ use crate::{Backend, Environment, ModelInfo, Task};
 pub(crate) fn open(
     spec: &ModelSpec,
     environment: &Environment,
-    dispatcher: &Dispatcher,
+    dispatcher: &Arc<Dispatcher>,
 ) -> Result<Arc<dyn Backend>> {
+    match spec.batch {
+        true => batch::open(spec, environment, dispatcher),
+        false => Ok(Arc::new(service(spec, environment, dispatcher)?)),
+    }
+}
+
+fn service(spec: &ModelSpec, environment: &Environment, dispatcher: &Dispatcher) -> Result<Service> {
     let provider = presets::provider(&spec.provider)
         .ok_or_else(|| {
             ragtrial_core::suggest::unknown(
@@ -63,7 +71,7 @@ pub(crate) fn open(
         parameters: None,
         window: spec.context_window.map(|tokens| tokens as usize),
     };
-    Ok(Arc::new(Service::new(provider, spec, info, endpoint)))
+    Ok(Service::new(provider, spec, info, endpoint))
 }
 
 /// The most texts that `provider/model` embeds or reranks in one request.

@@ -47,6 +47,10 @@ impl Service {
         }
     }
 
+    pub fn endpoint(&self) -> &Endpoint {
+        &self.endpoint
+    }
+
     /// The path and the body, or `None` when the provider takes no such request.
     pub fn write(&self, request: &Request) -> Option<(&'static str, Value)> {
         let (provider, model) = (self.provider, &self.model);

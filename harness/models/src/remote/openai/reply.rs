@@ -93,6 +93,7 @@ fn usage(usage: &Value) -> Usage {
         reasoning_tokens: usage["completion_tokens_details"]["reasoning_tokens"]
             .as_u64()
             .or(unlisted),
+        batched: false,
         cost_usd: usage["cost"].as_f64().filter(|cost| *cost >= 0.0),
     }
 }
