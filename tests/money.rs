@@ -65,7 +65,7 @@ fn each_stage_has_its_tokens_cost_and_latency() {
     for text in [
         printed,
         sandbox.read("out/report.html"),
-        sandbox.read("out/report.md"),
+        sandbox.read("out/report.md").replace(r"\$", "$"),
     ] {
         assert!(
             text.contains("calls 10, tokens in 1000, tokens out 100, cost $1.20"),

@@ -3,6 +3,7 @@ use std::collections::HashSet;
 use ragtrial_data::folder::{TrialRow, UsageRow};
 
 use super::{experiment, mock};
+use crate::fixture::Endpoint;
 
 /// A call costs 10 cents, and its worst case is $3.20: the judge may write 320 tokens.
 const OUTPUT_PRICE: &str = "models.mock.price={input: 0, output: 10000}";
@@ -85,4 +86,19 @@ fn cached_and_replayed_calls_are_free() {
     assert_eq!(sandbox.rows::<UsageRow>("c"), sandbox.rows::<UsageRow>("a"));
     run(&["--out", "b", "--set", "runs=2", "--set", "budget.calls=3"]).succeeds();
     assert_eq!(endpoint.take_calls().len(), 6);
+}
+
+#[test]
+fn a_reply_without_usage_has_no_cost_and_counts_at_its_worst_case() {
+    let endpoint = Endpoint::start(|call| call.judge_or("").without_usage());
+    let sandbox = experiment(&endpoint, 10);
+    let finished = sandbox.run(
+        "spec.yaml",
+        "out",
+        &[OUTPUT_PRICE, "concurrency=1", "budget=10"],
+    );
+    finished.fails(3, "has spent $9.60 of $10.00");
+    assert_eq!(endpoint.take_calls().len(), 3);
+    let mut usage = sandbox.rows::<UsageRow>("out").into_iter();
+    assert!(usage.all(|row| row.cost_usd.is_none() && row.n_unknown_cost == row.calls));
 }

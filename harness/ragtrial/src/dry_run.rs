@@ -47,12 +47,18 @@ impl DryRun {
     pub(crate) fn of(prospect: Prospect) -> Self {
         let all = &prospect.forecasts;
         let cost_usd = all.iter().try_fold(0.0, |sum, f| Some(sum + f.cost_usd?));
+        let failed = prospect.failures.map(|(n, cause)| {
+            format!("{n} of the trials failed, so their later calls are left out. The first cause: {cause}")
+        });
         Self {
             trials: prospect.trials,
             calls: all.iter().map(|forecast| forecast.calls).sum(),
             calls_answered: all.iter().map(|forecast| forecast.answered).sum(),
             cost_usd,
-            notes: notes(all, prospect.budget),
+            notes: notes(all, prospect.budget)
+                .into_iter()
+                .chain(failed)
+                .collect(),
             stages: prospect
                 .forecasts
                 .into_iter()

@@ -14,6 +14,9 @@ use crate::{Experiment, Options, budget, intake, trial};
 /// What a run would do.
 pub struct Prospect {
     pub trials: u64,
+    /// How many trials failed on the way, so that their later calls are not counted, and why the
+    /// first did.
+    pub failures: Option<(u64, String)>,
     pub forecasts: Vec<Forecast>,
     pub budget: Option<BudgetSpec>,
 }
@@ -25,22 +28,29 @@ pub fn dry_run(experiment: &Experiment, options: Options) -> Result<Prospect> {
     let trials = plans.iter().map(Plan::trials).sum();
     let runtime = Runtime::new().map_err(|e| Error::unfinished(format!("cannot start: {e}")))?;
     let rehearsal = Arc::new(Rehearsal::default());
+    let mut failures = None;
     runtime.block_on(async {
         let door = Door::rehearse(&options.out, options.door, rehearsal.clone())?;
         budget::impose(experiment, &plans, &door).await?;
         for plan in plans {
-            rehearse_arm(plan, &door, &rehearsal).await?;
+            rehearse_arm(plan, &door, &rehearsal, &mut failures).await?;
         }
         Ok::<_, Error>(())
     })?;
     Ok(Prospect {
         trials,
+        failures,
         forecasts: rehearsal.forecasts(),
         budget: budget::of(experiment)?,
     })
 }
 
-async fn rehearse_arm(mut plan: Plan, door: &Door, rehearsal: &Rehearsal) -> Result<()> {
+async fn rehearse_arm(
+    mut plan: Plan,
+    door: &Door,
+    rehearsal: &Rehearsal,
+    failures: &mut Option<(u64, String)>,
+) -> Result<()> {
     // A system that is not asked gives no reply, which must not be taken for a broken one.
     plan.spec.max_failure_rate = 1.0;
     let role = plan.spec.system_role();
@@ -58,7 +68,8 @@ async fn rehearse_arm(mut plan: Plan, door: &Door, rehearsal: &Rehearsal) -> Res
         let example = Arc::new(example?);
         for run in 1..=stages.plan.spec.runs {
             rehearsal.next_trial();
-            trial::observe(&stages, retriever.as_ref(), example.clone(), run).await?;
+            let mut tried =
+                trial::observe(&stages, retriever.as_ref(), example.clone(), run).await?;
             // The later stages are given what the system might have replied, as if it were data.
             if let Some((key, (role, stages))) =
                 rehearsal.unasked_system().zip(without_system.as_ref())
@@ -70,7 +81,10 @@ async fn rehearse_arm(mut plan: Plan, door: &Door, rehearsal: &Rehearsal) -> Res
                 if role.generates() {
                     assumed.answer = Some(assumed_answer(&key));
                 }
-                trial::observe(stages, retriever.as_ref(), Arc::new(assumed), run).await?;
+                tried = trial::observe(stages, retriever.as_ref(), Arc::new(assumed), run).await?;
+            }
+            if let Some(cause) = tried.failure() {
+                failures.get_or_insert_with(|| (0, cause.to_owned())).0 += 1;
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The door of a dry run. The stages build their real requests; each is looked up in the call
 //! logs, and a miss is counted and given a stand-in reply.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use ragtrial_core::Stage;
@@ -10,7 +10,7 @@ use super::{stand_in, tokens};
 use crate::call::Call;
 use crate::dispatch::Origin;
 use crate::log::Answered;
-use crate::{Caller, Request, Usage, lock};
+use crate::{Caller, Reply, Request, Usage, lock};
 
 /// The calls that one stage, judge and model would make. A count that is unknown is `None`.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +41,8 @@ struct Notes {
     /// Who in this trial was given a stand-in: a judge, or `None` for a stage before the judges.
     misled: Vec<Option<String>>,
     unasked_system: Option<String>,
+    /// By model, the length of its logged vectors, which stand-ins must share.
+    widths: HashMap<String, usize>,
 }
 
 impl Rehearsal {
@@ -71,13 +73,19 @@ impl Rehearsal {
         let is_new = (notes.seen).insert(u64::from_str_radix(prefix, 16).unwrap_or_default());
         if let Some(answered) = logged {
             notes.forecast(stage, judge, call).answered += u64::from(is_new);
+            if let Reply::Vectors(vectors) = &answered.response.reply
+                && let Some(first) = vectors.first()
+            {
+                notes.widths.insert(call.model.name.clone(), first.len());
+            }
             return (Arc::new(answered), Origin::EarlierInvocation);
         }
         let is_system = matches!(call.request, Request::System(_));
         let misled = notes.misled.iter().any(|who| who.is_none() || who == judge);
         // An in-process model splits what does not fit its window, which only its tokenizer tells.
         let estimated = (misled && !is_system) || call.tariff.is_free();
-        let response = stand_in::response(&call.request, &call.key);
+        let width = notes.widths.get(&call.model.name).copied().unwrap_or(1);
+        let response = stand_in::response(&call.request, &call.key, width);
         if is_new {
             notes
                 .forecast(stage, judge, call)

@@ -50,7 +50,7 @@ pub(crate) fn absent_model(name: &str) -> Option<Arc<dyn Backend>> {
 }
 
 /// A judge finds every claim supported.
-pub(super) fn response(request: &Request, key: &str) -> Response {
+pub(super) fn response(request: &Request, key: &str, vector_width: usize) -> Response {
     let (reply, usage) = match request {
         Request::Chat(chat) => {
             let text = match &chat.json {
@@ -96,7 +96,7 @@ pub(super) fn response(request: &Request, key: &str) -> Response {
         Request::Embed(texts) => {
             let input = texts.iter().map(|text| likely(text));
             (
-                Reply::Vectors(vec![vec![1.0]; texts.len()]),
+                Reply::Vectors(vec![vec![1.0; vector_width]; texts.len()]),
                 counted(input.sum(), 0),
             )
         }
