@@ -58,6 +58,10 @@ pub(crate) fn without_reasoning(text: &str) -> &str {
             if let Some(rest) = text[at..].strip_prefix(THINK_CLOSE) {
                 answer = rest.trim_start();
             }
+            let is_reasoning = answer.trim_start().starts_with(THINK_OPEN);
+            if !is_reasoning && opens_json(&text[at..]) && is_cut_off(&text[at..]) {
+                break;
+            }
             at += json_length(&text[at..]).unwrap_or(1);
         }
     }
@@ -86,6 +90,10 @@ fn bracketed(text: &str) -> Vec<Range<usize>> {
 fn json_length(text: &str) -> Option<usize> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     values.next()?.ok().map(|_| values.byte_offset())
+}
+
+fn is_cut_off(text: &str) -> bool {
+    serde_json::from_str::<IgnoredAny>(text).is_err_and(|error| error.is_eof())
 }
 
 /// Tells `{"` and `[{"` from the brackets of prose.
@@ -150,6 +158,7 @@ mod tests {
                 r#"Draft: {"n": 2}. Final: [{"n": 1}, {"n"#,
                 "the JSON is cut off",
             ),
+            (r#"{"quote": "</think> {} a"#, "the JSON is cut off"),
             (r#"{"a": oops, "b": {"n": 1}}"#, "the JSON is malformed"),
             (r#"<think>perhaps {"n": 1}"#, "the reply holds no answer"),
             ("Yes.", "the reply holds no JSON"),
