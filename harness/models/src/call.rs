@@ -3,6 +3,7 @@
 use ragtrial_core::hash::Hasher;
 use ragtrial_core::manifest::ModelFacts;
 
+use crate::money::Tariff;
 use crate::{CallError, ModelInfo, Reply, Request};
 
 /// A request to one model, with its key.
@@ -15,6 +16,8 @@ pub(crate) struct Call<'a> {
     pub attempt: u32,
     pub request: Request,
     pub request_json: String,
+    /// No part of the key.
+    pub tariff: Tariff,
 }
 
 impl<'a> Call<'a> {
@@ -53,6 +56,7 @@ impl<'a> Call<'a> {
             attempt,
             request,
             request_json,
+            tariff: Tariff::default(),
         })
     }
 

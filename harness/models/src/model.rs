@@ -9,6 +9,7 @@ use ragtrial_core::{Error, Stage};
 
 use crate::call::{Call, mismatch};
 use crate::dispatch::{Dispatcher, Origin};
+use crate::money::Tariff;
 use crate::{
     Backend, CallError, Caller, Chat, Choice, Completion, Finish, ModelInfo, Pair, PairScores,
     Query, Reply, Request, Rerank, excerpt, lock, remote,
@@ -25,6 +26,7 @@ const ROOM_TO_THINK: [u32; 2] = [4096, 16_384];
 pub struct Model {
     backend: Arc<dyn Backend>,
     dispatcher: Arc<Dispatcher>,
+    pub(crate) tariff: Tariff,
     /// The settings that some reply was made without, by the stage that asked.
     unapplied: Arc<Mutex<BTreeSet<(&'static str, String)>>>,
 }
@@ -38,10 +40,16 @@ impl std::fmt::Debug for Model {
 impl Model {
     pub(crate) fn new(backend: Arc<dyn Backend>, dispatcher: Arc<Dispatcher>) -> Self {
         Self {
+            tariff: Tariff::of(backend.info()),
             backend,
             dispatcher,
             unapplied: Arc::default(),
         }
+    }
+
+    pub(crate) fn priced(mut self, spec: &ragtrial_core::spec::ModelSpec) -> Self {
+        self.tariff = self.tariff.under(spec);
+        self
     }
 
     pub fn info(&self) -> &ModelInfo {
@@ -241,9 +249,13 @@ impl Model {
         attempt: u32,
         caller: &Caller,
     ) -> Result<(Reply, Origin), CallError> {
-        let call = Call::new(self.info(), request, caller.run(), attempt)?;
-        let (answered, origin) = self.dispatcher.answer(&*self.backend, &call).await?;
-        caller.record(call.key, self.info(), &answered);
+        let mut call = Call::new(self.info(), request, caller.run(), attempt)?;
+        call.tariff = self.tariff;
+        let (answered, origin) = match &self.dispatcher.rehearsal {
+            Some(rehearsal) => rehearsal.answer(&call, self.dispatcher.peek(&call)?, caller),
+            None => self.dispatcher.answer(&*self.backend, &call).await?,
+        };
+        caller.record(call, &answered);
         match answered.response.reply.clone() {
             Reply::TooLong(cause) => Err(CallError::TooLong(cause)),
             reply => Ok((reply, origin)),

@@ -9,9 +9,13 @@
 //! # Ok::<(), ragtrial::Error>(())
 //! ```
 
+mod dry_run;
+mod interrupt;
 mod outcome;
 mod run;
 
+pub use dry_run::{DryRun, PlannedCalls};
+pub use interrupt::Interrupt;
 pub use outcome::{Outcome, Summary, report};
 pub use ragtrial_core::{Error, ErrorKind};
 pub use run::Run;

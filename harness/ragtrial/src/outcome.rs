@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use ragtrial_data::folder::{RunFolder, SummaryRow};
-use ragtrial_models::Tally;
+use ragtrial_models::{Amount, Tally};
 use ragtrial_report::Report;
 use ragtrial_runner::Ending;
 
@@ -12,7 +12,7 @@ use crate::Error;
 
 /// Writes a run folder's summary and report again from its tables: `ragtrial report`.
 pub fn report(folder: impl AsRef<Path>) -> Result<Outcome, Error> {
-    Outcome::of_folder(&RunFolder::open(folder.as_ref())?)
+    Outcome::of_folder(&RunFolder::reclaim(folder.as_ref())?)
 }
 
 /// A reported run folder. It displays as the command's summary table.
@@ -20,6 +20,7 @@ pub struct Outcome {
     out: PathBuf,
     report: Report,
     calls: Option<Tally>,
+    newly_spent: Option<Amount>,
     trouble: Option<Error>,
 }
 
@@ -30,6 +31,7 @@ impl Outcome {
             out: folder.path().to_owned(),
             report,
             calls: None,
+            newly_spent: None,
             trouble: None,
         })
     }
@@ -38,11 +40,13 @@ impl Outcome {
         let Ending {
             folder,
             calls,
+            newly_spent,
             trouble,
         } = ending;
         match Self::of_folder(&folder) {
             Ok(outcome) => Ok(Self {
                 calls: Some(calls),
+                newly_spent: Some(newly_spent).filter(|_| calls.made + calls.reused > 0),
                 trouble,
                 ..outcome
             }),
@@ -75,6 +79,9 @@ impl fmt::Display for Outcome {
                 f,
                 "model calls: {made} made, {reused} reused from the call log"
             )?;
+        }
+        if let Some(spent) = self.newly_spent {
+            writeln!(f, "newly spent on models: {spent}")?;
         }
         write!(f, "report: {}", self.out.join("report.html").display())
     }

@@ -9,7 +9,7 @@ use ragtrial_models::Environment;
 use ragtrial_runner::{Experiment, Options};
 use serde_json::json;
 
-use crate::{Error, Interrupt, Outcome};
+use crate::{DryRun, Error, Interrupt, Outcome};
 
 /// An experiment to run: `ragtrial run` and `ragtrial score`.
 #[derive(Clone, Debug)]
@@ -97,6 +97,20 @@ impl Run {
             halt: self.interrupt.0,
         };
         Outcome::of_run(ragtrial_runner::run(&experiment, Options { out, door })?)
+    }
+
+    /// Counts the calls that [`Self::execute`] would make, and estimates their cost. It calls
+    /// nothing, downloads no model and leaves the run folder as it is.
+    pub fn dry_run(self) -> Result<DryRun, Error> {
+        let experiment = self.experiment()?;
+        let environment = self.environment();
+        let out = self.out.unwrap_or_else(|| default_folder(&experiment.name));
+        let offline = Candle::with_variables(|name| match name {
+            "HF_HUB_OFFLINE" => Some("1".to_owned()),
+            name => std::env::var(name).ok(),
+        });
+        let door = DoorOptions { local: Some(Arc::new(offline)), environment, cache: self.cache, replay: self.replay, ..DoorOptions::default() };
+        ragtrial_runner::dry_run(&experiment, Options { out, door }).map(DryRun::of)
     }
 
     /// For `ragtrial init`.

@@ -1,16 +1,21 @@
 //! Internal to ragtrial, with no stable API: spec, plan, trials, run folder.
 
+mod budget;
+mod dry_run;
 mod execute;
 mod experiment;
 mod intake;
 mod plan;
+mod prompts;
 mod rows;
 mod stages;
 mod starter;
 mod survey;
 mod trial;
 
+pub use dry_run::{Prospect, dry_run};
 pub use execute::{Ending, Options, run};
 pub use experiment::{Arm, Experiment, editor_schema};
 pub use plan::open_dataset;
+pub use prompts::{built_in_prompt, built_in_prompts};
 pub use starter::starter_spec;

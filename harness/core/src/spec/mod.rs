@@ -4,6 +4,8 @@
 
 mod dataset;
 mod model;
+mod money;
+mod prompts;
 mod stages;
 mod system;
 
@@ -13,6 +15,8 @@ use serde::{Deserialize, Serialize};
 
 pub use dataset::*;
 pub use model::*;
+pub use money::*;
+pub use prompts::*;
 pub use stages::*;
 pub use system::*;
 
@@ -42,6 +46,8 @@ pub struct Spec {
     /// Left out, all that the data allows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub metrics: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prompts: Option<PromptsSpec>,
     /// How many times each example is tried.
     #[serde(default = "default_runs")]
     #[schemars(range(min = 1, max = 1000))]
@@ -57,6 +63,9 @@ pub struct Spec {
     #[serde(default = "default_max_failure_rate")]
     #[schemars(range(min = 0, max = 1))]
     pub max_failure_rate: f64,
+    /// A hard limit on what the run folder spends, over all arms and invocations.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub budget: Option<BudgetSpec>,
 }
 
 fn default_judges() -> Vec<String> {

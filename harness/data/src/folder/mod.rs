@@ -11,19 +11,20 @@ use std::path::{Path, PathBuf};
 use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
 use ragtrial_core::{Error, Result};
 
-pub use rows::{CallRow, ClaimRow, RetrievedRow, ScoreRow, SummaryRow, TrialRow};
+pub use rows::{CallRow, ClaimRow, RetrievedRow, ScoreRow, SummaryRow, TrialRow, UsageRow};
 pub use table::{Row, TableWriter};
 
 const MANIFEST: &str = "manifest.json";
 const LOCK: &str = ".ragtrial-lock";
 
 /// The names of all tables.
-pub const TABLES: [&str; 6] = [
+pub const TABLES: [&str; 7] = [
     TrialRow::TABLE,
     RetrievedRow::TABLE,
     ClaimRow::TABLE,
     ScoreRow::TABLE,
     CallRow::TABLE,
+    UsageRow::TABLE,
     SummaryRow::TABLE,
 ];
 

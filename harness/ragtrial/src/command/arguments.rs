@@ -58,6 +58,8 @@ pub enum Command {
     /// List, inspect and download datasets
     #[command(subcommand)]
     Datasets(super::datasets::Action),
+    /// List the built-in prompts, or print one to edit and name under `prompts` in a spec
+    Prompts { name: Option<String> },
     /// Print the JSON Schema of a spec, for editors
     Schema,
     /// Print completions for a shell
@@ -69,6 +71,15 @@ pub struct RunFlags {
     /// The run folder; running into it again repeats no answered call [default: reports/NAME]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Print the calls, tokens and cost of the run, and call nothing
+    #[arg(long, conflicts_with = "replay")]
+    pub dry_run: bool,
+    /// Share answered model calls with other runs through this folder
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    /// Take every reply from this run folder's call log, and call nothing
+    #[arg(long, value_name = "DIR", conflicts_with = "cache")]
+    replay: Option<PathBuf>,
     /// Set a key of the spec, such as retriever.top_k=3
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
@@ -81,6 +92,8 @@ impl RunFlags {
     pub fn apply(self, run: Run) -> Run {
         let skip = self.skip_bad_rows.then(|| "dataset.skip_bad_rows=true".to_owned());
         let run = self.set.into_iter().chain(skip).fold(run, Run::set);
+        let run = self.cache.into_iter().fold(run, Run::cache);
+        let run = self.replay.into_iter().fold(run, Run::replay);
         self.out.into_iter().fold(run, Run::out)
     }
 }

@@ -5,7 +5,9 @@ mod contents;
 mod datasets;
 mod init;
 mod output;
+mod prompts;
 mod score;
+mod signals;
 
 use std::process::ExitCode;
 
@@ -34,13 +36,20 @@ pub fn main() -> ExitCode {
 
 fn execute(command: Command, json: bool) -> Result<(), Error> {
     match command {
-        Command::Run { spec, flags } => conclude(&flags.apply(Run::new(spec)).execute()?, json),
+        Command::Run { spec, flags } if flags.dry_run => {
+            output::dry_run(&flags.apply(Run::new(spec)).dry_run()?, json)
+        }
+        Command::Score { file, judge, data, flags } if flags.dry_run => {
+            output::dry_run(&score::dry_run(&file, &judge, data, flags)?, json)
+        }
+        Command::Run { spec, flags } => conclude(&flags.apply(Run::new(spec)).interrupt(signals::watch()?).execute()?, json),
         Command::Score { file, judge, data, flags } => {
-            conclude(&score::run(&file, &judge, data, flags)?.execute()?, json)
+            conclude(&score::run(&file, &judge, data, flags)?.interrupt(signals::watch()?).execute()?, json)
         }
         Command::Report { folder } => conclude(&ragtrial::report(folder)?, json),
         Command::Init { file, out, data } => init::execute(&file, &out, data, json),
         Command::Datasets(action) => datasets::execute(action, json),
+        Command::Prompts { name } => prompts::execute(name.as_deref(), json),
         Command::Schema => output::print(format_args!("{:#}", ragtrial_runner::editor_schema())),
         Command::Completions { shell } => {
             let mut script = Vec::new();
