@@ -49,6 +49,7 @@ pub fn arm(name: &str, top_k: usize) -> ArmFacts {
             prompt: Some(prompt("answer", "{{ passages }}\n\nQ: {{ question }}")),
             citations_attached: true,
         }),
+        system: None,
         judges: vec![
             JudgeFacts {
                 models: vec![model],
