@@ -28,7 +28,7 @@ pub(super) struct Limits {
     /// Held by the first in line, and fair. It keeps the earliest time for the next request.
     line: tokio::sync::Mutex<Option<Instant>>,
     state: Mutex<State>,
-    landed: Notify,
+    changed: Notify,
 }
 
 #[derive(Default)]
@@ -36,6 +36,8 @@ struct State {
     pace: Pace,
     width: Width,
     in_flight: usize,
+    /// In flight or in line.
+    wanted: usize,
     answers: u64,
 }
 
@@ -53,6 +55,7 @@ pub(super) enum Signal {
 /// The right to have one request in flight.
 pub(super) struct Turn<'a> {
     limits: &'a Limits,
+    /// 0 while it is in line.
     load: usize,
 }
 
@@ -68,6 +71,7 @@ impl Limits {
     }
 
     pub async fn turn(&self, body: &Value, halt: &Halt) -> Result<Turn<'_>, CallError> {
+        let mut turn = self.join_line();
         let mut earliest = self.line.lock().await;
         halt.check()?;
         if let Some(wait) = earliest.and_then(|at| at.checked_duration_since(Instant::now())) {
@@ -82,10 +86,19 @@ impl Limits {
         let due = earliest.filter(|at| *at + TIMER_SLACK > now).unwrap_or(now);
         *earliest = Some(due + state.pace.gap_after(body));
         state.in_flight += 1;
-        Ok(Turn {
+        turn.load = state.in_flight;
+        Ok(turn)
+    }
+
+    fn join_line(&self) -> Turn<'_> {
+        let state = &mut *lock(&self.state);
+        state.wanted += 1;
+        state.width.wanted(state.wanted);
+        self.changed.notify_waiters();
+        Turn {
             limits: self,
-            load: state.in_flight,
-        })
+            load: 0,
+        }
     }
 
     /// How many requests the endpoint has answered.
@@ -100,11 +113,11 @@ impl Limits {
 
     async fn until(&self, ready: impl Fn(&State) -> bool) {
         loop {
-            let landed = self.landed.notified();
+            let changed = self.changed.notified();
             if ready(&lock(&self.state)) {
                 return;
             }
-            landed.await;
+            changed.await;
         }
     }
 }
@@ -127,7 +140,9 @@ impl Turn<'_> {
 
 impl Drop for Turn<'_> {
     fn drop(&mut self) {
-        lock(&self.limits.state).in_flight -= 1;
-        self.limits.landed.notify_waiters();
+        let state = &mut *lock(&self.limits.state);
+        state.wanted -= 1;
+        state.in_flight -= usize::from(self.load > 0);
+        self.limits.changed.notify_waiters();
     }
 }

@@ -10,38 +10,51 @@ const ROUNDS_BETWEEN_PROBES: f64 = 4.0;
 /// A load is the number of requests in flight, counting the one in question.
 pub(super) struct Width {
     places: f64,
+    /// The most requests that were ever in flight or in line at once.
+    most_wanted: usize,
     lowest_refused: usize,
 }
 
 impl Default for Width {
-    /// No bound, until the first refusal.
     fn default() -> Self {
         Self {
-            places: f64::INFINITY,
+            places: 0.0,
+            most_wanted: 0,
             lowest_refused: usize::MAX,
         }
     }
 }
 
 impl Width {
+    /// New demand brings its own places, so only refusals hold a request back.
+    pub fn wanted(&mut self, requests: usize) {
+        let more = requests.saturating_sub(self.most_wanted);
+        self.most_wanted += more;
+        self.grow(more as f64);
+    }
+
     pub fn allows(&self, load: usize) -> bool {
         load as f64 <= self.places
     }
 
     pub fn refused(&mut self, load: usize) {
-        self.places = (self.places.min(load as f64).floor() - 1.0).max(1.0);
+        self.places = (self.places.floor() - 1.0).max(1.0);
         self.lowest_refused = self.lowest_refused.min(load);
     }
 
     pub fn answered(&mut self, load: usize) {
         match load >= self.lowest_refused {
-            true => self.places += 1.0,
+            true => self.grow(1.0),
             false => self.probe(),
         }
     }
 
     pub fn probe(&mut self) {
-        self.places += 1.0 / (ROUNDS_BETWEEN_PROBES * self.places.floor());
+        self.grow(1.0 / (ROUNDS_BETWEEN_PROBES * self.places.floor()));
+    }
+
+    fn grow(&mut self, places: f64) {
+        self.places = (self.places + places).min(self.most_wanted as f64);
     }
 }
 
@@ -57,6 +70,7 @@ mod tests {
     /// refusals for each answer.
     fn play(width: &mut Width, mut refuses: impl FnMut(usize) -> bool) -> (f64, f64) {
         let answers = 4000;
+        width.wanted(WANTED);
         let (mut in_flight, mut loads, mut refusals) = (VecDeque::new(), 0, 0);
         for _ in 0..answers {
             while in_flight.len() < WANTED && width.allows(in_flight.len() + 1) {
@@ -86,9 +100,22 @@ mod tests {
             let mut width = Width::default();
             let (load, refusals) = play(&mut width, |load| load > capacity);
             assert_eq!(load, capacity as f64);
-            assert!(refusals <= 0.26 / capacity as f64, "{capacity}: {refusals}");
+            assert!(
+                refusals <= 0.25 / capacity as f64 + 0.02,
+                "{capacity}: {refusals}"
+            );
             assert!(play(&mut width, |_| false).0 > 0.9 * WANTED as f64);
         }
+    }
+
+    #[test]
+    fn a_refusal_in_a_lull_costs_one_place_and_no_more() {
+        let mut width = Width::default();
+        width.wanted(2);
+        width.refused(2);
+        width.wanted(WANTED);
+        width.refused(3);
+        assert!(width.allows(WANTED - 2) && !width.allows(WANTED - 1));
     }
 
     #[test]
