@@ -25,6 +25,10 @@ pub fn make_absolute(spec: &mut Spec, source: &Source) {
         }
     }
 
+    for (name, file) in spec.prompts.iter_mut().flat_map(|prompts| prompts.files()) {
+        *file = absolute(&KeyPath::of("prompts").key(name), file);
+    }
+
     if let Some(system) = spec.system.as_mut().filter(|s| s.command.is_some()) {
         let folder = match &system.folder {
             Some(folder) => absolute(&KeyPath::of("system.folder"), folder),
