@@ -5,15 +5,34 @@ use std::fmt::Display;
 
 use serde_yaml::Value;
 
+/// The files of one language.
+macro_rules! catalogue {
+    ($language:literal) => {
+        catalogue!($language:
+            "report", "findings", "compare", "gates", "trend", "judges", "labels", "detectors",
+            "slices", "explorer"
+        )
+    };
+    ($language:literal: $($name:literal),*) => {
+        &[$(include_str!(concat!("../messages/", $language, "/", $name, ".yaml"))),*]
+    };
+}
+
 /// Messages by dotted key, such as `facts.dataset.title`.
 #[derive(Clone, Debug)]
 pub struct Messages(BTreeMap<String, String>);
 
 impl Messages {
     pub fn english() -> Self {
-        let tree = serde_yaml::from_str(include_str!("../messages/en.yaml"));
+        Self::of(catalogue!("en"))
+    }
+
+    fn of(files: &[&str]) -> Self {
         let mut messages = Self(BTreeMap::new());
-        messages.add("", &tree.expect("the built-in catalogue is valid YAML"));
+        for file in files {
+            let tree = serde_yaml::from_str(file);
+            messages.add("", &tree.expect("the built-in catalogue is valid YAML"));
+        }
         messages
     }
 

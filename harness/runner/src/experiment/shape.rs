@@ -156,6 +156,8 @@ fn key_schema<'a>(schema: &'a Value, key: &str, at: &KeyPath) -> Located<&'a Val
         error = error.with_help("keep keys out of specs: name a variable in `api_key_env`");
     } else if let Some((section, _)) =
         sections.find(|(_, inner)| inner["properties"][key].is_object())
+        // `judge` is likelier meant for `judges` than for `prompts.judge`.
+        && !known.contains(&format!("{key}s").as_str())
     {
         error = error.with_help(format!(
             "did you mean `{}`?",
