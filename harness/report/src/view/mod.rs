@@ -4,6 +4,7 @@ mod arms;
 mod detection;
 mod facts;
 mod failures;
+pub mod findings;
 mod gaps;
 mod results;
 pub mod usage;
@@ -22,6 +23,7 @@ pub struct Page {
     name: String,
     unfinished: bool,
     arms: Vec<arms::Arm>,
+    findings: Vec<findings::Finding>,
     facts: Vec<facts::Fact>,
     results: Vec<results::Table>,
     charts: Vec<Plot>,
@@ -48,6 +50,7 @@ impl Page {
             name: manifest.name.clone(),
             unfinished: !manifest.finished,
             arms: arms::arms(manifest),
+            findings: findings::findings(analysis, words),
             facts: facts::facts(manifest, words),
             results: (groups.iter())
                 .map(|group| results::table(manifest, group, words))
