@@ -13,6 +13,8 @@ pub enum ErrorKind {
     Input,
     /// The input was fine but the work could not finish; the same command may go on later.
     Unfinished,
+    /// The work finished, and its results did not meet a gate.
+    Gate,
 }
 
 /// What went wrong, where, and what to do about it.
@@ -38,6 +40,15 @@ impl Error {
     pub fn unfinished(message: impl Into<String>) -> Self {
         Self {
             kind: ErrorKind::Unfinished,
+            message: message.into(),
+            help: None,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn gate(message: impl Into<String>) -> Self {
+        Self {
+            kind: ErrorKind::Gate,
             message: message.into(),
             help: None,
         }

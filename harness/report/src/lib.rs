@@ -4,6 +4,7 @@
 //! `messages/`, and `render` fills `templates/`, which has one file for each section.
 
 pub mod analysis;
+pub mod gates;
 mod group;
 mod messages;
 mod plot;
@@ -13,7 +14,7 @@ mod text;
 mod view;
 mod wording;
 
-use ragtrial_core::Result;
+use ragtrial_core::{Language, Result};
 use ragtrial_data::folder::{RunFolder, SummaryRow};
 
 use analysis::Analysis;
@@ -43,6 +44,11 @@ impl Report {
 /// Analyses a run folder and writes its summary, reports and plots into it.
 /// The same folder always gives the same bytes.
 pub fn write(folder: &RunFolder) -> Result<Report> {
+    write_in(folder, None)
+}
+
+/// [`write`], in `language` instead of the run's own.
+pub fn write_in(folder: &RunFolder, language: Option<Language>) -> Result<Report> {
     let analysis = analysis::analyse(folder)?;
     let summary = analysis.summary();
     folder.write_json("summary.json", &summary)?;
@@ -53,7 +59,7 @@ pub fn write(folder: &RunFolder) -> Result<Report> {
     (analysis.usage.rows.iter()).try_for_each(|row| table.push(row.clone()))?;
     table.finish()?;
 
-    let words = Messages::english();
+    let words = Messages::of(language.unwrap_or(analysis.manifest.language));
     let page = Page::new(&analysis, &words)?;
     for plot in page.plots() {
         folder.write_file(&plot.path, &plot.svg)?;

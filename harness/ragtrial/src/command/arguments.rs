@@ -2,21 +2,30 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
-use ragtrial::Run;
+use ragtrial::{Language, Run};
 use serde_json::json;
 
 /// Evaluates RAG systems, with error bars, failure counts and a record that replays.
 #[derive(Parser)]
 #[command(name = "ragtrial", version)]
-#[command(after_help = "Exit status: 0 done, 2 bad input or usage, 3 the run could not finish.")]
+#[command(after_help = "Exit status: 0 done, 1 a gate failed, 2 bad input or usage, 3 the run could not finish.")]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
     /// Print the result as JSON
     #[arg(long, global = true)]
     pub json: bool,
+    /// The language of reports and summaries [default: the run's own, or en]
+    #[arg(long, global = true, value_parser = language())]
+    pub lang: Option<Language>,
+}
+
+fn language() -> impl TypedValueParser<Value = Language> {
+    let codes = PossibleValuesParser::new(Language::ALL.map(Language::code));
+    codes.try_map(|code| Language::of_code(&code).ok_or("unknown language"))
 }
 
 #[derive(Subcommand)]
@@ -82,7 +91,7 @@ pub struct RunFlags {
     replay: Option<PathBuf>,
     /// Set a key of the spec, such as retriever.top_k=3
     #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    pub set: Vec<String>,
     /// Count and list the rows that cannot be read, instead of stopping
     #[arg(long)]
     skip_bad_rows: bool,

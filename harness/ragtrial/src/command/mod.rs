@@ -3,6 +3,7 @@
 mod arguments;
 mod contents;
 mod datasets;
+mod gates;
 mod init;
 mod output;
 mod prompts;
@@ -16,25 +17,29 @@ use ragtrial::{Error, ErrorKind, Outcome, Run};
 
 use arguments::{Arguments, Command};
 
+const GATE_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const UNFINISHED: u8 = 3;
 
 pub fn main() -> ExitCode {
-    let Arguments { command, json } = Arguments::parse();
-    match execute(command, json) {
+    let Arguments { command, json, lang } = Arguments::parse();
+    match execute(command, json, lang) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             output::error(&error);
-            ExitCode::from(if error.kind() == ErrorKind::Input {
-                BAD_INPUT
-            } else {
-                UNFINISHED
+            ExitCode::from(match error.kind() {
+                ErrorKind::Gate => GATE_FAILED,
+                ErrorKind::Input => BAD_INPUT,
+                _ => UNFINISHED,
             })
         }
     }
 }
 
-fn execute(command: Command, json: bool) -> Result<(), Error> {
+fn execute(mut command: Command, json: bool, lang: Option<ragtrial::Language>) -> Result<(), Error> {
+    if let Command::Run { flags, .. } | Command::Score { flags, .. } = &mut command {
+        flags.set.extend(lang.map(|language| format!("language={}", language.code())));
+    }
     match command {
         Command::Run { spec, flags } if flags.dry_run => {
             output::dry_run(&flags.apply(Run::new(spec)).dry_run()?, json)
@@ -46,7 +51,10 @@ fn execute(command: Command, json: bool) -> Result<(), Error> {
         Command::Score { file, judge, data, flags } => {
             conclude(&score::run(&file, &judge, data, flags)?.interrupt(signals::watch()?).execute()?, json)
         }
-        Command::Report { folder } => conclude(&ragtrial::report(folder)?, json),
+        Command::Report { folder } => match lang {
+            Some(language) => conclude(&ragtrial::report_in(folder, language)?, json),
+            None => conclude(&ragtrial::report(folder)?, json),
+        },
         Command::Init { file, out, data } => init::execute(&file, &out, data, json),
         Command::Datasets(action) => datasets::execute(action, json),
         Command::Prompts { name } => prompts::execute(name.as_deref(), json),

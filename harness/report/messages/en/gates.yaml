@@ -1,0 +1,3 @@
+gates:
+  passed: passed
+  failed: FAILED

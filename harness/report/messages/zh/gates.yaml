@@ -1,0 +1,3 @@
+gates:
+  passed: 通过
+  failed: 未通过
