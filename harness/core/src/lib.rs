@@ -6,6 +6,7 @@ mod dollars;
 mod error;
 mod example;
 pub mod hash;
+mod language;
 pub mod manifest;
 mod metric;
 mod score;
@@ -17,6 +18,7 @@ mod trial;
 pub use dollars::Dollars;
 pub use error::{Error, ErrorKind, Result};
 pub use example::{AnswerScoring, Example, LabelledSpan, Passage, Relevance};
+pub use language::Language;
 pub use metric::{Direction, Metric};
 pub use score::{Reason, Score, Status};
 pub use trial::{

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use crate::spec::SystemRole;
-use crate::{AnswerScoring, Metric};
+use crate::{AnswerScoring, Language, Metric};
 
 /// The version of the run folder's layout and tables.
 pub const FORMAT_VERSION: u32 = 1;
@@ -16,6 +16,9 @@ pub struct Manifest {
     pub name: String,
     /// False while a run is under way, and after one that stopped early.
     pub finished: bool,
+    /// The language of the report, unless another is asked for.
+    #[serde(default)]
+    pub language: Language,
     pub arms: Vec<ArmFacts>,
 }
 

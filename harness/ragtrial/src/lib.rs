@@ -16,6 +16,6 @@ mod run;
 
 pub use dry_run::{DryRun, PlannedCalls};
 pub use interrupt::Interrupt;
-pub use outcome::{Outcome, Summary, report};
-pub use ragtrial_core::{Error, ErrorKind};
+pub use outcome::{Outcome, Summary, report, report_in};
+pub use ragtrial_core::{Error, ErrorKind, Language};
 pub use run::Run;

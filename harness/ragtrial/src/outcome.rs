@@ -8,11 +8,16 @@ use ragtrial_models::{Amount, Tally};
 use ragtrial_report::Report;
 use ragtrial_runner::Ending;
 
-use crate::Error;
+use crate::{Error, Language};
 
 /// Writes a run folder's summary and report again from its tables: `ragtrial report`.
 pub fn report(folder: impl AsRef<Path>) -> Result<Outcome, Error> {
-    Outcome::of_folder(&RunFolder::reclaim(folder.as_ref())?)
+    Outcome::of_folder(&RunFolder::reclaim(folder.as_ref())?, None)
+}
+
+/// [`report`], in `language` instead of the run's own: `ragtrial report --lang`.
+pub fn report_in(folder: impl AsRef<Path>, language: Language) -> Result<Outcome, Error> {
+    Outcome::of_folder(&RunFolder::reclaim(folder.as_ref())?, Some(language))
 }
 
 /// A reported run folder. It displays as the command's summary table.
@@ -25,8 +30,8 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    fn of_folder(folder: &RunFolder) -> Result<Self, Error> {
-        let report = ragtrial_report::write(folder)?;
+    fn of_folder(folder: &RunFolder, language: Option<Language>) -> Result<Self, Error> {
+        let report = ragtrial_report::write_in(folder, language)?;
         Ok(Self {
             out: folder.path().to_owned(),
             report,
@@ -43,7 +48,7 @@ impl Outcome {
             newly_spent,
             trouble,
         } = ending;
-        match Self::of_folder(&folder) {
+        match Self::of_folder(&folder, None) {
             Ok(outcome) => Ok(Self {
                 calls: Some(calls),
                 newly_spent: Some(newly_spent).filter(|_| calls.made + calls.reused > 0),

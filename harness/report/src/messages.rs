@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+use ragtrial_core::Language;
 use serde_yaml::Value;
 
 /// The files of one language.
@@ -23,11 +24,19 @@ macro_rules! catalogue {
 pub struct Messages(BTreeMap<String, String>);
 
 impl Messages {
+    #[cfg(test)]
     pub fn english() -> Self {
-        Self::of(catalogue!("en"))
+        Self::of(Language::English)
     }
 
-    fn of(files: &[&str]) -> Self {
+    pub fn of(language: Language) -> Self {
+        Self::read(match language {
+            Language::Chinese => catalogue!("zh"),
+            _ => catalogue!("en"),
+        })
+    }
+
+    fn read(files: &[&str]) -> Self {
         let mut messages = Self(BTreeMap::new());
         for file in files {
             let tree = serde_yaml::from_str(file);

@@ -65,6 +65,7 @@ pub fn run(experiment: &Experiment, options: Options) -> Result<Ending> {
         tool_version: env!("CARGO_PKG_VERSION").to_owned(),
         name: experiment.name.clone(),
         finished: false,
+        language: experiment.arms[0].spec.language.unwrap_or_default(),
         arms: arms.iter().map(|arm| arm.facts()).collect(),
     };
     let begin = |manifest: &Manifest| {

@@ -27,6 +27,9 @@ pub struct Spec {
     /// Names the report and the default run folder. Left out, it is the spec file's name.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
+    /// The language of the report and the summary. Left out, it is English.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<crate::Language>,
     pub dataset: DatasetSpec,
     /// Left out, the dataset's contexts are used as they are.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -26,7 +26,7 @@ fn loosen_keys(schema: &mut Value, at: &KeyPath) {
 }
 
 fn loosen(schema: &mut Value, at: &KeyPath) {
-    if takes_anything(schema) || *at == KeyPath::of("name") {
+    if takes_anything(schema) || *at == KeyPath::of("name") || *at == KeyPath::of("language") {
         return;
     }
     loosen_keys(schema, at);

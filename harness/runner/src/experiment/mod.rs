@@ -57,9 +57,11 @@ impl Experiment {
             source.apply(&mut document, setting)?;
         }
         source::move_columns(&mut document);
-        if document["name"].is_array() {
-            let error = Error::input("an experiment has one name, not a list");
-            return Err(source.locate(error, &KeyPath::of("name")));
+        for key in ["name", "language"] {
+            if document[key].is_array() {
+                let error = Error::input(format!("an experiment has one {key}, not a list"));
+                return Err(source.locate(error, &KeyPath::of(key)));
+            }
         }
         let variants = shape::expand(&document).map_err(|(error, at)| source.locate(error, &at))?;
         let mut arms = Vec::new();

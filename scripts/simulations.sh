@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Runs the seeded simulations behind the figures in docs/ at full size, and prints the figures.
+# Their quick versions run with the other tests.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# Usage: simulate TITLE PACKAGE TEST_NAME
+simulate() {
+    echo "== $1"
+    cargo test --release --quiet -p "$2" "$3" -- --ignored --nocapture
+}
+
+simulate "Coverage of a mean's interval" ragtrial-stats coverage
