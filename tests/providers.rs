@@ -160,7 +160,8 @@ fn the_usual_key_does_not_go_to_an_address_in_the_spec() {
 
 #[test]
 fn an_echoed_key_is_in_no_file_or_message_and_follows_no_redirect() {
-    let echoes: [fn(&Call) -> (u16, Value); 4] = [
+    type Echo = fn(&Call) -> (u16, Value);
+    let echoes: [Echo; 4] = [
         |call| message(&format!("The key is {}.", key_of(call))),
         |call| (400, json!({"error": {"message": key_of(call)}})),
         |call| (401, json!({"detail": [key_of(call)]})),

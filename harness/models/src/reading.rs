@@ -6,6 +6,8 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 const THINK_OPEN: &str = "<think>";
 pub(crate) const THINK_CLOSE: &str = "</think>";
+/// How many brackets and blanks may come before a value's first key.
+const LONGEST_OPENING: usize = 256;
 
 /// Reads a reply as JSON. If it is not JSON as it stands, reasoning is set aside and the value is
 /// looked for in a code fence, then in the prose; of several that fit, the last one counts.
@@ -86,9 +88,10 @@ fn bracketed(text: &str) -> Vec<Range<usize>> {
     spans
 }
 
-/// The length of the valid JSON value that `text` starts with.
+/// The length of the valid JSON value that `text` starts with. `Value` limits the depth, which
+/// keeps a reply of endless opening brackets from being read again from each of them.
 fn json_length(text: &str) -> Option<usize> {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<serde_json::Value>();
     values.next()?.ok().map(|_| values.byte_offset())
 }
 
@@ -98,8 +101,8 @@ fn is_cut_off(text: &str) -> bool {
 
 /// Tells `{"` and `[{"` from the brackets of prose.
 fn opens_json(text: &str) -> bool {
-    text.trim_start_matches(['{', '[', ' ', '\n', '\r', '\t'])
-        .starts_with('"')
+    let mut start = text.bytes().take(LONGEST_OPENING);
+    start.find(|byte| !b"{[ \n\r\t".contains(byte)) == Some(b'"')
 }
 
 /// The distance to the bracket that closes the first one, or else to the end.
@@ -125,6 +128,12 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
+
+    #[test]
+    fn json_is_found_after_endless_opening_brackets() {
+        let reply = "[".repeat(20_000) + r#" so: {"a": 1}"#;
+        assert_eq!(json_in::<Value>(&reply), Ok(json!({"a": 1})));
+    }
 
     #[test]
     fn json_is_found_in_a_fence_after_reasoning_and_in_prose() {
