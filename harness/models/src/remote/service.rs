@@ -189,7 +189,7 @@ impl Backend for Service {
 
     fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, CallError>> {
         Box::pin(async move {
-            let (path, _) = self.write(request).ok_or_else(|| self.cannot(request))?;
+            let (path, body) = self.write(request).ok_or_else(|| self.cannot(request))?;
             if let Some(cause) = self.would_cut(request) {
                 return Ok(self.too_long(&cause, Usage::default()));
             }
@@ -199,6 +199,7 @@ impl Backend for Service {
                     service,
                     path,
                     request,
+                    first_body: Mutex::new(Some(body)),
                 })
                 .await
         })
@@ -209,6 +210,8 @@ struct Asking<'a> {
     service: &'a Service,
     path: &'static str,
     request: &'a Request,
+    /// A later try is written anew, since its wording may have been learnt meanwhile.
+    first_body: Mutex<Option<Value>>,
 }
 
 impl Exchange for Asking<'_> {
@@ -219,7 +222,8 @@ impl Exchange for Asking<'_> {
     }
 
     fn body(&self) -> Value {
-        self.service.write(self.request).unwrap_or_default().1
+        let anew = || self.service.write(self.request).unwrap_or_default().1;
+        lock(&self.first_body).take().unwrap_or_else(anew)
     }
 
     fn read(&self, sent: &Value, status: StatusCode, text: &str) -> Result<Response, Fault> {
