@@ -4,13 +4,17 @@
 //! `messages/`, and `render` fills `templates/`, which has one file for each section.
 
 pub mod analysis;
+pub mod compare;
 pub mod gates;
 mod group;
+mod html;
 mod messages;
 mod plot;
 mod render;
+mod stored;
 mod terminal;
 mod text;
+pub mod trend;
 mod view;
 mod wording;
 
@@ -27,6 +31,8 @@ use view::Page;
 pub struct Report {
     analysis: Analysis,
     words: Messages,
+    /// Why some plots have no PNG file. It depends on the machine, so no file says it.
+    undrawn: Vec<String>,
 }
 
 impl Report {
@@ -35,9 +41,24 @@ impl Report {
         self.analysis.summary()
     }
 
+    pub fn gates(&self) -> &[gates::GateResult] {
+        &self.analysis.gates
+    }
+
+    pub fn manifest(&self) -> &ragtrial_core::manifest::Manifest {
+        &self.analysis.manifest
+    }
+
     /// The summary as lines of at most 100 columns, each ended by a newline.
     pub fn terminal(&self) -> String {
-        terminal::summary(&self.analysis, &self.words)
+        let note = |text| paragraph(&self.say("terminal.note", &[("text", text)]));
+        let undrawn: String = self.undrawn.iter().map(|text| note(text)).collect();
+        terminal::summary(&self.analysis, &self.words) + &undrawn
+    }
+
+    /// A message of the catalogue, in the report's language.
+    pub fn say(&self, key: &str, values: &[(&str, &dyn std::fmt::Display)]) -> String {
+        self.words.fill(key, values)
     }
 }
 
@@ -49,7 +70,7 @@ pub fn write(folder: &RunFolder) -> Result<Report> {
 
 /// [`write`], in `language` instead of the run's own.
 pub fn write_in(folder: &RunFolder, language: Option<Language>) -> Result<Report> {
-    let analysis = analysis::analyse(folder)?;
+    let mut analysis = analysis::analyse(folder)?;
     let summary = analysis.summary();
     folder.write_json("summary.json", &summary)?;
     let mut table = folder.writer()?;
@@ -58,17 +79,19 @@ pub fn write_in(folder: &RunFolder, language: Option<Language>) -> Result<Report
     let mut table = folder.writer()?;
     (analysis.usage.rows.iter()).try_for_each(|row| table.push(row.clone()))?;
     table.finish()?;
+    analysis.slices.write(&analysis.manifest, folder)?;
 
     let words = Messages::of(language.unwrap_or(analysis.manifest.language));
+    words.stored.translate_manifest(&mut analysis.manifest);
+    analysis.manifest.language = language.unwrap_or(analysis.manifest.language);
+    analysis.gates = gates::test(folder, &analysis, &words)?;
     let page = Page::new(&analysis, &words)?;
-    for plot in page.plots() {
-        folder.write_file(&plot.path, &plot.svg)?;
-    }
+    let undrawn = plot::save(page.plots(), folder.path(), &words)?;
     for (file, template) in [
         ("report.html", "html/report.html"),
         ("report.md", "markdown/report.md"),
     ] {
         folder.write_file(file, render::render(template, &page, &words)?)?;
     }
-    Ok(Report { analysis, words })
+    Ok(Report { analysis, undrawn, words })
 }

@@ -23,8 +23,13 @@ pub fn t_p(t: f64, freedom: f64) -> f64 {
 
 /// The t quantile that leaves [`TAIL`] above it.
 pub fn t_critical(freedom: f64) -> f64 {
+    t_beyond(TAIL, freedom)
+}
+
+/// The t quantile that leaves `tail`, which is under a half, above it.
+pub fn t_beyond(tail: f64, freedom: f64) -> f64 {
     // The search runs over the angle, whose range is bounded.
-    bisect(0.0, FRAC_PI_2, |a| t_p(a.tan(), freedom) > 2.0 * TAIL).tan()
+    bisect(0.0, FRAC_PI_2, |a| t_p(a.tan(), freedom) > 2.0 * tail).tan()
 }
 
 /// The beta quantile that leaves [`TAIL`] below it, which is known to be under `limit`.
@@ -33,7 +38,7 @@ pub fn beta_lower(a: f64, b: f64, limit: f64) -> f64 {
 }
 
 /// Unlike Newton's method, bisection ends for the very lopsided shapes that rare events give.
-fn bisect(mut low: f64, mut high: f64, too_low: impl Fn(f64) -> bool) -> f64 {
+pub fn bisect(mut low: f64, mut high: f64, too_low: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..52 {
         let middle = low.midpoint(high);
         if too_low(middle) {

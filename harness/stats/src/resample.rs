@@ -11,7 +11,7 @@ use crate::quantile::{TAIL, t_critical};
 use crate::{Interval, finite};
 
 const DRAWS: usize = 1000;
-const GROUPS: usize = 100;
+pub(crate) const GROUPS: usize = 100;
 
 /// The percentile interval of 1,000 draws. Draws on which the statistic is undefined are left
 /// out. `None` with fewer than two clusters, or when most draws are undefined.

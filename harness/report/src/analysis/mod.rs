@@ -4,16 +4,19 @@
 
 mod agreement;
 mod auroc;
+pub mod explorer;
 mod per_run;
 mod recall;
 mod refusal;
-mod scores;
+pub(crate) mod scores;
 mod series;
-mod stream;
+pub mod slices;
+mod serving;
+pub(crate) mod stream;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod trials;
+pub(crate) mod trials;
 mod usage;
 
 use ragtrial_core::manifest::{ArmFacts, Manifest};
@@ -23,6 +26,7 @@ use ragtrial_stats::{ClusteredMean, Observation};
 use serde::Serialize;
 
 use scores::Scores;
+pub use serving::Serving;
 use stream::Tables;
 use trials::Trials;
 pub use usage::Usage;
@@ -33,6 +37,10 @@ pub struct Analysis {
     /// Parallel to the manifest's arms.
     pub arms: Vec<ArmAnalysis>,
     pub usage: Usage,
+    pub slices: slices::Slices,
+    pub explorer: explorer::Explorer,
+    /// Their reasons are words, so they are filled in once the language is known.
+    pub gates: Vec<crate::gates::GateResult>,
 }
 
 impl Analysis {
@@ -119,8 +127,10 @@ pub struct Roc {
 pub fn analyse(folder: &RunFolder) -> Result<Analysis> {
     let manifest = folder.manifest()?;
     let mut tables = Tables::open(folder)?;
+    let mut slicer = slices::Slicer::survey(folder, &manifest)?;
+    let mut collector = explorer::Collector::open(folder)?;
     let arms = (manifest.arms.iter())
-        .map(|arm| analyse_arm(arm, &mut tables))
+        .map(|arm| analyse_arm(arm, &mut tables, &mut slicer, &mut collector))
         .collect::<Result<_>>()?;
     tables.finish()?;
     let usage = Usage::read(folder)?;
@@ -128,12 +138,17 @@ pub fn analyse(folder: &RunFolder) -> Result<Analysis> {
         manifest,
         arms,
         usage,
+        slices: slicer.slices,
+        explorer: collector.finish(),
+        gates: Vec::new(),
     })
 }
 
-fn analyse_arm(arm: &ArmFacts, tables: &mut Tables) -> Result<ArmAnalysis> {
+fn analyse_arm(arm: &ArmFacts, tables: &mut Tables, slicer: &mut slices::Slicer, collector: &mut explorer::Collector) -> Result<ArmAnalysis> {
     let trials = Trials::read(arm, &mut tables.trials)?;
     let scores = Scores::read(arm, &trials, &mut tables.scores)?;
+    slicer.add(arm, &trials, &scores)?;
+    collector.add(arm, &trials, &scores, &slicer.slices.columns)?;
     let (mut all_series, mut rocs) = (Vec::new(), Vec::new());
     for (metric, judge) in series::keys(arm) {
         let measured = match metric {

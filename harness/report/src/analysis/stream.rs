@@ -52,7 +52,7 @@ pub struct Stream<R> {
 }
 
 impl<R: Row> Stream<R> {
-    fn open(folder: &RunFolder, columns: &[&str], arm_of: fn(&R) -> &str) -> Result<Self> {
+    pub fn open(folder: &RunFolder, columns: &[&str], arm_of: fn(&R) -> &str) -> Result<Self> {
         let columns = [&["arm", "run", "example_id"], columns].concat();
         let rows: Box<dyn Iterator<Item = _>> = Box::new(folder.columns(&columns)?);
         Ok(Self {

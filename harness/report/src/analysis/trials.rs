@@ -22,7 +22,9 @@ pub struct Trial {
 }
 
 pub struct Question {
-    id: Box<str>,
+    pub id: Box<str>,
+    /// Of the question and its gold data; 0 where that column was not read.
+    pub hash: u64,
     pub weight: f64,
     pub cluster: usize,
 }
@@ -62,6 +64,7 @@ impl Trials {
                 trials.clusters += usize::from(cluster == fresh);
                 trials.questions.push(Question {
                     id: row.example_id.into(),
+                    hash: u64::from_str_radix(&row.example_hash, 16).unwrap_or(0),
                     weight,
                     cluster,
                 });

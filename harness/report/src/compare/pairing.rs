@@ -1,0 +1,82 @@
+//! Matches two sides' examples by id and hash, whatever their order and their numbers of runs.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::Overlap;
+use super::side::Side;
+use crate::analysis::trials::Question;
+
+/// One example that both sides hold.
+pub struct Couple {
+    /// Its trials on each side.
+    pub trials: [Range<usize>; 2],
+    pub weight: f64,
+    /// Numbered from 0 without gaps.
+    pub cluster: usize,
+}
+
+pub struct Pairing {
+    /// In BASE's order.
+    pub couples: Vec<Couple>,
+    pub overlap: Overlap,
+    /// How many couples have another weight in NEW than in BASE, whose weight they take.
+    pub reweighted: u64,
+}
+
+impl Pairing {
+    pub fn of(base: &Side, new: &Side) -> Self {
+        let mut others: HashMap<&str, _> = questions(new).map(|q| (&*q.0.id, q)).collect();
+        // Where only one side has groups, the fewer clusters are the honest ones.
+        let by_new =
+            new.trials.clusters + questions(base).count() < base.trials.clusters + others.len();
+        let (mut couples, mut overlap, mut reweighted) = (Vec::new(), Overlap::default(), 0);
+        let mut clusters = HashMap::new();
+        for (question, trials) in questions(base) {
+            match others.remove(&*question.id) {
+                Some((other, others)) if other.hash == question.hash => {
+                    let group = if by_new {
+                        other.cluster
+                    } else {
+                        question.cluster
+                    };
+                    let fresh = clusters.len();
+                    reweighted += u64::from(other.weight != question.weight);
+                    couples.push(Couple {
+                        trials: [trials, others],
+                        weight: question.weight,
+                        cluster: *clusters.entry(group).or_insert(fresh),
+                    });
+                    continue;
+                }
+                Some(_) => overlap.changed += 1,
+                None => overlap.only_in_base += 1,
+            }
+            overlap
+                .first_unshared
+                .get_or_insert_with(|| question.id.to_string());
+        }
+        let first_new = others.values().min_by_key(|(_, trials)| trials.start);
+        overlap.first_unshared = overlap
+            .first_unshared
+            .or(first_new.map(|q| q.0.id.to_string()));
+        (overlap.shared, overlap.only_in_new) = (couples.len() as u64, others.len() as u64);
+        Self {
+            couples,
+            overlap,
+            reweighted,
+        }
+    }
+}
+
+/// Each question with its trials, which lie together.
+fn questions(side: &Side) -> impl Iterator<Item = (&Question, Range<usize>)> {
+    let (trials, mut start) = (&side.trials, 0);
+    std::iter::from_fn(move || {
+        let question = (start < trials.all.len()).then(|| trials.question(start))?;
+        let its = |&trial: &usize| std::ptr::eq(trials.question(trial), question);
+        let runs = (start..trials.all.len()).take_while(its).count();
+        start += runs;
+        Some((question, start - runs..start))
+    })
+}
