@@ -1,4 +1,7 @@
-//! How often the interval for a fraction holds the true mean, in seeded simulations.
+//! How often the summary's interval holds the true mean, in seeded simulations.
+//!
+//! As in the summary, a question's value is the mean of its scored trials, and the interval is
+//! [`ClusteredMean::fraction_interval`].
 
 use ragtrial_stats::{ClusteredMean, Observation};
 use rand::{RngExt, SeedableRng};
@@ -14,36 +17,37 @@ struct Design {
     runs: u32,
     /// A trial's score is the share of up to this many yes-or-no outcomes.
     claims: u32,
-    /// The chance that an outcome repeats its question's own, which correlates the runs.
-    stickiness: f64,
+    /// The correlation of any two outcomes of one question.
+    correlation: f64,
 }
 
-const fn design(runs: u32, claims: u32, stickiness: f64) -> Design {
+const fn design(runs: u32, claims: u32, correlation: f64) -> Design {
     Design {
         runs,
         claims,
-        stickiness,
+        correlation,
     }
 }
 
-const DESIGNS: [Design; 5] = [
-    design(3, 1, 0.7),
-    design(3, 5, 0.6),
+const DESIGNS: [Design; 7] = [
     design(1, 1, 0.0),
-    design(5, 1, 0.3),
-    design(3, 1, 0.95),
+    design(5, 1, 0.1),
+    design(3, 1, 0.5),
+    design(3, 1, 0.9),
+    design(3, 5, 0.1),
+    design(3, 5, 0.5),
+    design(3, 5, 0.9),
 ];
 
 impl Design {
     fn question(&self, rate: f64, rng: &mut ChaCha8Rng) -> f64 {
-        let own = rng.random_bool(rate);
+        // Each outcome leans towards the question's own. Its mean stays `rate`.
+        let (own, lean) = (u8::from(rng.random_bool(rate)), self.correlation.sqrt());
+        let chance = lean * f64::from(own) + (1.0 - lean) * rate;
         let scored = 1 + (1..self.runs).filter(|_| rng.random_bool(0.8)).count();
         let trial = |_| {
             let claims = rng.random_range(1..=self.claims);
-            let supported = (0..claims).filter(|_| match rng.random_bool(self.stickiness) {
-                true => own,
-                false => rng.random_bool(rate),
-            });
+            let supported = (0..claims).filter(|_| rng.random_bool(chance));
             supported.count() as f64 / f64::from(claims)
         };
         (0..scored).map(trial).sum::<f64>() / scored as f64
@@ -61,33 +65,27 @@ impl Design {
         covered.count() as f64 / f64::from(simulations)
     }
 
-    /// The coverage averaged over the rates from 0.2 to 0.8, and the lowest at any rate.
-    fn summary(&self, questions: usize, simulations: u32) -> (f64, f64) {
+    /// Whether coverage is 93–97% over the rates from 0.2 to 0.8, and at least 93% at each rate.
+    fn keeps_its_promise(&self, questions: usize, simulations: u32) -> bool {
         let all = RATES.map(|rate| self.coverage(questions, rate, simulations));
         let middle = all[4..11].iter().sum::<f64>() / 7.0;
         let lowest = all.into_iter().fold(1.0, f64::min);
         println!("{self:?}, {questions} questions: {middle:.4}, lowest {lowest:.4} of {all:.3?}");
-        (middle, lowest)
-    }
-}
-
-fn check(designs: &[Design], sizes: &[usize], simulations: u32) {
-    let summaries = |design: &Design| -> Vec<_> {
-        let at = |&questions| design.summary(questions, simulations);
-        sizes.iter().map(at).collect()
-    };
-    for (middle, lowest) in designs.iter().flat_map(summaries).collect::<Vec<_>>() {
-        assert!((0.93..=0.97).contains(&middle) && lowest >= 0.93);
+        (0.93..=0.97).contains(&middle) && lowest >= 0.93
     }
 }
 
 #[test]
 fn intervals_cover_the_truth_for_rates_and_for_fractional_scores() {
-    check(&DESIGNS[..2], &[50], 1500);
+    assert!(DESIGNS[2].keeps_its_promise(50, 1500));
+    assert!(DESIGNS[5].keeps_its_promise(50, 1500));
 }
 
 #[test]
 #[ignore = "slow: 10,000 simulations of each design, size and rate"]
 fn intervals_cover_the_truth_in_every_design() {
-    check(&DESIGNS, &[50, 500], 10_000);
+    let cases = DESIGNS.iter().flat_map(|d| [(d, 50), (d, 500)]);
+    let broken = cases.filter(|(design, size)| !design.keeps_its_promise(*size, 10_000));
+    let broken: Vec<_> = broken.collect();
+    assert!(broken.is_empty(), "{broken:?}");
 }
