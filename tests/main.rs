@@ -7,6 +7,8 @@ mod datasets;
 mod endpoints;
 mod faults;
 mod fixture;
+mod language;
+mod judges;
 mod llama_server;
 mod local_models;
 mod providers;

@@ -8,7 +8,8 @@ use ragtrial_models::{Amount, Tally};
 use ragtrial_report::Report;
 use ragtrial_runner::Ending;
 
-use crate::{Error, Language};
+use crate::gates::Checked;
+use crate::{Error, GateResult, Language};
 
 /// Writes a run folder's summary and report again from its tables: `ragtrial report`.
 pub fn report(folder: impl AsRef<Path>) -> Result<Outcome, Error> {
@@ -41,22 +42,35 @@ impl Outcome {
         })
     }
 
-    pub(crate) fn of_run(ending: Ending) -> Result<Self, Error> {
+    /// The run's own `trouble` outranks any other.
+    pub(crate) fn gated(
+        folder: &RunFolder,
+        gates: &Checked,
+        language: Option<Language>,
+        trouble: Option<Error>,
+    ) -> Result<Self, Error> {
+        let stored = gates.store(folder, language);
+        match stored.and_then(|refusal| Ok((refusal, Self::of_folder(folder, language)?))) {
+            Ok((incomparable, outcome)) => Ok(Self {
+                trouble: trouble.or(incomparable),
+                ..outcome
+            }),
+            Err(error) => Err(trouble.unwrap_or(error)),
+        }
+    }
+
+    pub(crate) fn of_run(ending: Ending, gates: &Checked) -> Result<Self, Error> {
         let Ending {
             folder,
             calls,
             newly_spent,
             trouble,
         } = ending;
-        match Self::of_folder(&folder, None) {
-            Ok(outcome) => Ok(Self {
-                calls: Some(calls),
-                newly_spent: Some(newly_spent).filter(|_| calls.made + calls.reused > 0),
-                trouble,
-                ..outcome
-            }),
-            Err(error) => Err(trouble.unwrap_or(error)),
-        }
+        Ok(Self {
+            calls: Some(calls),
+            newly_spent: Some(newly_spent).filter(|_| calls.made + calls.reused > 0),
+            ..Self::gated(&folder, gates, None, trouble)?
+        })
     }
 
     /// The run folder.
@@ -69,8 +83,19 @@ impl Outcome {
         self.report.summary().into_iter().map(Summary::of).collect()
     }
 
-    /// Why the run stopped early, or that too many of its trials failed. The summary then covers
-    /// only what was scored.
+    /// One result for each gate, arm and judge. A failed gate is no error and no `trouble`.
+    pub fn gates(&self) -> &[GateResult] {
+        self.report.gates()
+    }
+
+    /// The experiment's name and language, for the files that tell CI of its gates.
+    #[doc(hidden)]
+    pub fn manifest(&self) -> &ragtrial_core::manifest::Manifest {
+        self.report.manifest()
+    }
+
+    /// Why the run stopped early, or that too many of its trials failed: the summary then covers
+    /// only what was scored. Or why it cannot be compared with its baseline.
     pub fn trouble(&self) -> Option<&Error> {
         self.trouble.as_ref()
     }
@@ -80,15 +105,15 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n", self.report.terminal().trim_end())?;
         if let Some(Tally { made, reused, .. }) = self.calls.filter(|c| c.made + c.reused > 0) {
-            writeln!(
-                f,
-                "model calls: {made} made, {reused} reused from the call log"
-            )?;
+            let line = (self.report).say("terminal.calls", &[("made", &made), ("reused", &reused)]);
+            writeln!(f, "{line}")?;
         }
         if let Some(spent) = self.newly_spent {
-            writeln!(f, "newly spent on models: {spent}")?;
+            let line = self.report.say("terminal.spent", &[("amount", &spent)]);
+            writeln!(f, "{line}")?;
         }
-        write!(f, "report: {}", self.out.join("report.html").display())
+        let path = self.out.join("report.html");
+        f.write_str(&(self.report).say("terminal.report", &[("path", &path.display())]))
     }
 }
 

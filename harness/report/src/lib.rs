@@ -3,6 +3,7 @@
 //! `analysis` computes the numbers. `view` and `plot` arrange them, in the words of
 //! `messages/`, and `render` fills `templates/`, which has one file for each section.
 
+mod against_labels;
 pub mod analysis;
 pub mod compare;
 pub mod gates;
@@ -21,6 +22,7 @@ mod wording;
 use ragtrial_core::{Language, Result};
 use ragtrial_data::folder::{RunFolder, SummaryRow};
 
+pub use against_labels::labelling_instructions;
 use analysis::Analysis;
 use messages::Messages;
 pub use terminal::{columns, paragraph};
@@ -73,6 +75,8 @@ pub fn write_in(folder: &RunFolder, language: Option<Language>) -> Result<Report
     let mut analysis = analysis::analyse(folder)?;
     let summary = analysis.summary();
     folder.write_json("summary.json", &summary)?;
+    against_labels::write(folder, &analysis)?;
+    folder.write_json(ragtrial_data::folder::JUDGE_RESULTS, &analysis.trust)?;
     let mut table = folder.writer()?;
     summary.into_iter().try_for_each(|row| table.push(row))?;
     table.finish()?;

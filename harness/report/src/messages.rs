@@ -6,6 +6,8 @@ use std::fmt::Display;
 use ragtrial_core::Language;
 use serde_yaml::Value;
 
+use crate::stored::{Stored, pieces};
+
 /// The files of one language.
 macro_rules! catalogue {
     ($language:literal) => {
@@ -21,23 +23,31 @@ macro_rules! catalogue {
 
 /// Messages by dotted key, such as `facts.dataset.title`.
 #[derive(Clone, Debug)]
-pub struct Messages(BTreeMap<String, String>);
+pub struct Messages {
+    by_key: BTreeMap<String, String>,
+    /// Translates the sentences that a run folder stores.
+    pub(crate) stored: Stored,
+}
 
 impl Messages {
-    #[cfg(test)]
     pub fn english() -> Self {
         Self::of(Language::English)
     }
 
     pub fn of(language: Language) -> Self {
-        Self::read(match language {
-            Language::Chinese => catalogue!("zh"),
-            _ => catalogue!("en"),
-        })
+        match language {
+            Language::Chinese => {
+                Self::read(catalogue!("zh"), include_str!("../messages/zh/stored.yaml"))
+            }
+            _ => Self::read(catalogue!("en"), "{}"),
+        }
     }
 
-    fn read(files: &[&str]) -> Self {
-        let mut messages = Self(BTreeMap::new());
+    fn read(files: &[&str], stored: &str) -> Self {
+        let mut messages = Self {
+            by_key: BTreeMap::new(),
+            stored: serde_yaml::from_str(stored).expect("the built-in catalogue is valid YAML"),
+        };
         for file in files {
             let tree = serde_yaml::from_str(file);
             messages.add("", &tree.expect("the built-in catalogue is valid YAML"));
@@ -47,7 +57,7 @@ impl Messages {
 
     fn add(&mut self, path: &str, node: &Value) {
         if let Some(text) = node.as_str() {
-            self.0.insert(path[1..].to_owned(), text.to_owned());
+            self.by_key.insert(path[1..].to_owned(), text.to_owned());
         }
         for (key, child) in node.as_mapping().into_iter().flatten() {
             let key = key.as_str().unwrap_or_default();
@@ -56,7 +66,13 @@ impl Messages {
     }
 
     pub fn find(&self, key: &str) -> Option<&str> {
-        self.0.get(key).map(String::as_str)
+        self.by_key.get(key).map(String::as_str)
+    }
+
+    /// The messages of these sections, by key.
+    pub fn under(&self, sections: &[&str]) -> impl Iterator<Item = (&str, &str)> {
+        let all = (self.by_key.iter()).map(|(key, text)| (key.as_str(), text.as_str()));
+        all.filter(|(key, _)| (key.split_once('.')).is_some_and(|(s, _)| sections.contains(&s)))
     }
 
     /// A missing message shows as its key, so that a slip in wording never costs a run its report.
@@ -66,10 +82,9 @@ impl Messages {
 
     /// Fills each `{name}` in one pass, so that braces in the values stay as they are.
     pub fn fill(&self, key: &str, values: &[(&str, &dyn Display)]) -> String {
-        let mut parts = self.find(key).unwrap_or(key).split('{');
-        let mut text = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            let (name, rest) = part.split_once('}').unwrap_or(("", part));
+        let (start, holes) = pieces(self.find(key).unwrap_or(key));
+        let mut text = start.to_owned();
+        for (name, rest) in holes {
             if let Some((_, value)) = values.iter().find(|(known, _)| *known == name) {
                 text += &value.to_string();
             }
@@ -91,13 +106,14 @@ impl Messages {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
+    use std::collections::BTreeSet;
     use std::fs;
     use std::path::Path;
 
     use super::*;
 
-    fn sources(folder: &Path) -> String {
+    pub fn sources(folder: &Path) -> String {
         let paths = fs::read_dir(folder).unwrap().map(|e| e.unwrap().path());
         let read = |path: std::path::PathBuf| match path.is_dir() {
             true => sources(&path),
@@ -111,7 +127,12 @@ mod tests {
         let root = Path::new(env!("CARGO_MANIFEST_DIR"));
         let code = sources(&root.join("src")) + &sources(&root.join("templates"));
         let words = Messages::english();
-        let is_section = |name| words.0.keys().any(|k| k.split('.').next() == Some(name));
+        let is_section = |name| {
+            words
+                .by_key
+                .keys()
+                .any(|k| k.split('.').next() == Some(name))
+        };
         let keys: Vec<_> = (code.split('"'))
             .filter(|s| s.chars().all(|c| c.is_alphanumeric() || "._".contains(c)))
             .filter(|s| !s.ends_with(".html") && !s.ends_with(".md"))
@@ -121,6 +142,25 @@ mod tests {
         for key in keys {
             let plural = words.find(&format!("{key}.other"));
             assert!(words.find(key).or(plural).is_some(), "{key}");
+        }
+    }
+
+    #[test]
+    fn both_languages_have_the_same_keys_and_placeholders_in_every_file() {
+        let outline = |file: &&str| -> BTreeSet<String> {
+            let messages = Messages::read(&[file], "{}").by_key.into_iter();
+            let line = |(key, text): (String, String)| {
+                let mut names: BTreeSet<_> = pieces(&text).1.map(|(name, _)| name).collect();
+                // A singular may spell its count out.
+                names.retain(|&name| name != "n" || !key.ends_with(".one"));
+                format!("{key} {names:?}")
+            };
+            messages.map(line).collect()
+        };
+        for (english, chinese) in catalogue!("en").iter().zip(catalogue!("zh")) {
+            let (english, chinese) = (outline(english), outline(chinese));
+            let differences: Vec<_> = english.symmetric_difference(&chinese).collect();
+            assert!(differences.is_empty(), "{differences:#?}");
         }
     }
 

@@ -36,20 +36,28 @@ pub fn summary(analysis: &Analysis, words: &Messages) -> String {
             title = paragraph(&words.fill("terminal.arm", &[("name", &arm.name)]));
         }
         blocks.push(title + &table(arm, facts.runs > 1, words));
-        blocks.push(arm.judge_gaps.iter().map(|g| gap(g, words)).collect());
+        // The report has the other pairs.
+        let leading = arm.judge_gaps.chunk_by(|a, b| a.first == b.first).take(1);
+        blocks.push(leading.flatten().map(|g| gap(g, words)).collect());
         let failures = wording::failures(arm, MOST_CAUSES, words).into_iter();
         let failures = failures
             .map(|(cause, n)| words.fill("terminal.failure", &[("n", &n), ("cause", &cause)]));
         let own = notes.iter().filter(|note| !everywhere(note)).cloned();
         blocks.push(failures.chain(own).map(|text| paragraph(&text)).collect());
     }
+    let trust = crate::view::trust::lines(analysis, words);
+    blocks.push(trust.iter().map(|text| paragraph(text)).collect());
     let mut gaps = analysis.arms.iter().flat_map(|arm| &arm.judge_gaps);
     let confounded = (gaps.any(|gap| gap.first_is_self))
         .then(|| note(&wording::confounded(facts, words), words));
     let shared = notes.iter().take(1).flatten().filter(everywhere);
     let closing = confounded.iter().chain(shared);
     blocks.push(closing.map(|text| paragraph(text)).collect());
+    for lines in [crate::view::labels::lines, crate::view::detection::lines] {
+        blocks.push(lines(analysis, words).iter().map(|text| paragraph(text)).collect());
+    }
     blocks.push(usage::usage(analysis, words));
+    blocks.push(crate::gates::lines(&analysis.gates, words));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
 }
@@ -146,13 +154,7 @@ fn table(arm: &ArmAnalysis, repeated: bool, words: &Messages) -> String {
 
 fn cells(series: &Series, words: &Messages) -> [String; 5] {
     let row = &series.row;
-    let name = match &row.judge {
-        Some(judge) => words.fill(
-            "format.judged",
-            &[("metric", &row.metric), ("judge", judge)],
-        ),
-        None => row.metric.clone(),
-    };
+    let name = wording::judged(series, words);
     let interval = row.ci_low.zip(row.ci_high);
     [
         one_line(&name),

@@ -1,21 +1,7 @@
 //! Makes users' text safe to show, and lays it out in columns. A Chinese character takes two.
 
+pub use ragtrial_core::text::printable;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
-
-/// Spells out what could move a cursor, reorder the text around it or break an XML file.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.replace("\r\n", "\n").chars() {
-        let hidden = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-            || matches!(c, '\u{fffe}' | '\u{ffff}')
-            || (c.is_control() && !matches!(c, '\n' | '\t'));
-        match hidden {
-            true => shown.extend(c.escape_default()),
-            false => shown.push(c),
-        }
-    }
-    shown
-}
 
 pub fn one_line(text: &str) -> String {
     let text = printable(text);
@@ -26,12 +12,27 @@ pub fn pad(text: &str, columns: usize) -> String {
     text.to_owned() + &" ".repeat(columns.saturating_sub(text.width()))
 }
 
-/// Breaks text into lines after spaces and commas, or anywhere when a word fills a line.
+/// The pieces that a line may end after: words, and Chinese characters with their punctuation.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let is_wide = |c: char| c.width() == Some(2);
+    let pairs = text.chars().zip(text.char_indices().skip(1));
+    let breaks = pairs.filter(move |&(before, (_, after))| {
+        let joined = "（“".contains(before) || " ，。、：；？！）”".contains(after);
+        matches!(before, ' ' | ',') && after != ' '
+            || !joined && (is_wide(before) || is_wide(after))
+    });
+    let ends = breaks.map(|(_, (at, _))| at).chain([text.len()]);
+    ends.scan(0, |start, end| {
+        Some(&text[std::mem::replace(start, end)..end])
+    })
+}
+
+/// Breaks text into lines between words, or anywhere when a word fills a line.
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     let mut lines = Vec::new();
     let mut line = String::new();
     let mut end = |line: &mut String| lines.push(std::mem::take(line).trim_end().to_owned());
-    for word in one_line(text).split_inclusive([' ', ',']) {
+    for word in words(&one_line(text)) {
         let width = word.trim_end().width();
         if line.width() + width > columns && width <= columns {
             end(&mut line);
@@ -98,6 +99,12 @@ mod tests {
     fn wrapping_counts_a_chinese_character_twice_and_drops_nothing() {
         assert_eq!(wrap("检索增强生成", 5), ["检索", "增强", "生成"]);
         assert_eq!(wrap("k=2,model=a b", 8), ["k=2,", "model=a", "b"]);
+    }
+
+    #[test]
+    fn chinese_fills_its_lines_and_starts_none_with_a_full_stop() {
+        assert_eq!(wrap("a 检索生成。评审", 9), ["a 检索生", "成。评审"]);
+        assert_eq!(wrap("检索生成。", 8), ["检索生", "成。"]);
     }
 
     #[test]

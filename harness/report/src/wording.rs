@@ -61,10 +61,34 @@ pub fn direction(metric: Metric, words: &Messages) -> String {
     })
 }
 
+/// The metric's name, with the judge's where it has one.
+pub fn judged(series: &Series, words: &Messages) -> String {
+    let row = &series.row;
+    match &row.judge {
+        Some(judge) => words.fill(
+            "format.judged",
+            &[("metric", &row.metric), ("judge", judge)],
+        ),
+        None => row.metric.clone(),
+    }
+}
+
+/// One or more reasons as the tables store them, in the report's language.
+pub fn reasons(stored: &str, words: &Messages) -> String {
+    let parts = stored.split("; ");
+    let parts: Vec<_> = parts
+        .map(|part| words.stored.translate("reason", part))
+        .collect();
+    parts.join(&words.get("format.clauses"))
+}
+
 /// Why the mean or its interval is null, if either is.
 pub fn null_reason(series: &Series, words: &Messages) -> Option<String> {
     let row = &series.row;
-    let reason = (row.reason.clone()).unwrap_or_else(|| words.get("results.no_reason"));
+    let reason = match &row.reason {
+        Some(stored) => reasons(stored, words),
+        None => words.get("results.no_reason"),
+    };
     match (row.mean, row.ci_low.zip(row.ci_high)) {
         (None, _) => Some(words.fill("results.no_mean", &[("reason", &reason)])),
         (_, None) => Some(reason),
@@ -78,7 +102,10 @@ pub fn not_applicable(series: &Series, words: &Messages) -> Vec<String> {
         let key = format!("reason.{reason}");
         match words.find(&format!("{key}.other")) {
             Some(_) => words.count(&key, *n),
-            None => words.fill("format.counted", &[("n", n), ("what", reason)]),
+            None => words.fill(
+                "format.counted",
+                &[("n", n), ("what", &reasons(reason, words))],
+            ),
         }
     };
     series.not_applicable.iter().map(phrase).collect()
@@ -86,7 +113,8 @@ pub fn not_applicable(series: &Series, words: &Messages) -> Vec<String> {
 
 /// The `most` commonest causes with their counts, then the rest as one.
 pub fn failures(arm: &ArmAnalysis, most: usize, words: &Messages) -> Vec<(String, u64)> {
-    let mut causes: Vec<_> = arm.failures.iter().take(most).cloned().collect();
+    let cause = |(cause, n): &(String, u64)| (words.stored.translate("failure", cause), *n);
+    let mut causes: Vec<_> = arm.failures.iter().take(most).map(cause).collect();
     let listed: u64 = causes.iter().map(|(_, n)| n).sum();
     if arm.failed_trials > listed {
         causes.push((words.get("failures.rest"), arm.failed_trials - listed));

@@ -5,6 +5,7 @@ language: en
 
 format:
   separator: ", "
+  clauses: "; "
   interval: "[{low}, {high}]"
   missing: "–"
   judged: "{metric} ({judge})"
@@ -161,6 +162,11 @@ charts:
     title: Recall@K
     x: K, the number of passages retrieved
     y: Share of gold passages found
+  png:
+    no_font: >-
+      Left out {files}: no installed font has characters such as {characters}. Install one
+      (Noto Sans CJK for Chinese), or use the SVG files.
+    too_tall: "Left out {files}: over {pixels} pixels tall. Use the SVG files."
 
 gaps:
   self:
@@ -248,6 +254,14 @@ usage:
     one: 1 call serves a second row too, and counts only in the first.
     other: Rows share calls {n} times, and a call counts only in the first row that uses it.
   table: The built-in list prices are those of {date}.
+  tradeoff:
+    lead: >-
+      Each arm's main metric with its 95% interval, against what it takes on average to answer a
+      question: retrieval and generation, without judging. A shared call counts each time it is used.
+    cost: {title: Quality against cost, x: Cost per question}
+    latency: {title: Quality against latency, x: Milliseconds in calls per question}
+    tokens: {title: Quality against tokens, x: Tokens in and out per question}
+    point: "{arm} ({quality} at {amount})"
   terminal:
     stage: "stage: model"
     calls: calls
@@ -282,3 +296,6 @@ terminal:
   failure: "{n} failed: {cause}"
   note: "note: {text}"
   unavailable: "not computed: {text}"
+  calls: "model calls: {made} made, {reused} reused from the call log"
+  spent: "newly spent on models: {amount}"
+  report: "report: {path}"

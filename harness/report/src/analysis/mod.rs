@@ -4,7 +4,10 @@
 
 mod agreement;
 mod auroc;
+pub mod detectors;
 pub mod explorer;
+pub mod labels;
+pub mod measure;
 mod per_run;
 mod recall;
 mod refusal;
@@ -17,6 +20,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 pub(crate) mod trials;
+pub mod trust;
 mod usage;
 
 use ragtrial_core::manifest::{ArmFacts, Manifest};
@@ -37,6 +41,8 @@ pub struct Analysis {
     /// Parallel to the manifest's arms.
     pub arms: Vec<ArmAnalysis>,
     pub usage: Usage,
+    pub labels: labels::LabelCounts,
+    pub trust: trust::Trust,
     pub slices: slices::Slices,
     pub explorer: explorer::Explorer,
     /// Their reasons are words, so they are filled in once the language is known.
@@ -61,9 +67,11 @@ pub struct ArmAnalysis {
     pub series: Vec<Series>,
     /// Recall at each K from 1 to the deepest rank, at most 100. Empty without relevance.
     pub recall_curve: Vec<(usize, Estimate)>,
-    /// The self judge, or else the first, against each other judge.
+    /// Each pair of independent judges, those with the self judge first.
     pub judge_gaps: Vec<JudgeGap>,
-    pub rocs: Vec<Roc>,
+    pub detectors: Option<detectors::Detectors>,
+    /// The judges against imported labels.
+    pub correction: Option<labels::Correction>,
     /// The ten commonest causes of failed trials.
     pub failures: Vec<(String, u64)>,
 }
@@ -115,64 +123,61 @@ pub struct JudgeGap {
     pub kappa: Option<Estimate>,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Roc {
-    pub judge: String,
-    /// At most 200 (false positive rate, true positive rate) points, with the runs pooled.
-    pub points: Vec<(f64, f64)>,
-    pub positives: u64,
-    pub negatives: u64,
-}
-
 pub fn analyse(folder: &RunFolder) -> Result<Analysis> {
     let manifest = folder.manifest()?;
     let mut tables = Tables::open(folder)?;
     let mut slicer = slices::Slicer::survey(folder, &manifest)?;
     let mut collector = explorer::Collector::open(folder)?;
-    let arms = (manifest.arms.iter())
-        .map(|arm| analyse_arm(arm, &mut tables, &mut slicer, &mut collector))
+    let mut trust = trust::Collector::new(folder, &manifest)?;
+    let mut arms: Vec<ArmAnalysis> = (manifest.arms.iter())
+        .map(|arm| analyse_arm(arm, &mut tables, &mut trust, &mut slicer, &mut collector))
         .collect::<Result<_>>()?;
+    let labels = tables.labels.counts;
     tables.finish()?;
+    detectors::finish(folder, arms.iter_mut().filter_map(|arm| arm.detectors.as_mut()))?;
+    let trust = trust.finish();
     let usage = Usage::read(folder)?;
     Ok(Analysis {
         manifest,
         arms,
         usage,
+        labels,
+        trust,
         slices: slicer.slices,
         explorer: collector.finish(),
         gates: Vec::new(),
     })
 }
 
-fn analyse_arm(arm: &ArmFacts, tables: &mut Tables, slicer: &mut slices::Slicer, collector: &mut explorer::Collector) -> Result<ArmAnalysis> {
+fn analyse_arm(arm: &ArmFacts, tables: &mut Tables, trust: &mut trust::Collector, slicer: &mut slices::Slicer, collector: &mut explorer::Collector) -> Result<ArmAnalysis> {
     let trials = Trials::read(arm, &mut tables.trials)?;
     let scores = Scores::read(arm, &trials, &mut tables.scores)?;
     slicer.add(arm, &trials, &scores)?;
     collector.add(arm, &trials, &scores, &slicer.slices.columns)?;
-    let (mut all_series, mut rocs) = (Vec::new(), Vec::new());
+    let mut all_series = Vec::new();
     for (metric, judge) in series::keys(arm) {
         let measured = match metric {
             Metric::RefusalPrecision => refusal::precision(&trials),
             Metric::RefusalF1 => refusal::f1(&trials),
-            Metric::Auroc => {
-                let risks = scores.column(Metric::Risk, judge);
-                rocs.extend(judge.and_then(|judge| auroc::curve(judge, &trials, risks)));
-                auroc::measure(&trials, risks)
-            }
+            Metric::Auroc => auroc::measure(&trials, scores.column(Metric::Risk, judge)),
             _ => scores.column(metric, judge).measure(&trials),
         };
         all_series.push(measured.into_series(&arm.name, metric, judge));
     }
     let count = |wanted: fn(&&trials::Trial) -> bool| trials.all.iter().filter(wanted).count();
+    let verdicts = trust::Verdicts::read(arm, &trials, &mut tables.claims)?;
+    let judge_gaps = agreement::gaps(arm, &trials, &scores, &verdicts);
+    trust.add(&trials, &scores, &verdicts, &judge_gaps)?;
     Ok(ArmAnalysis {
         name: arm.name.clone(),
         trials: trials.all.len() as u64,
         failed_trials: count(|trial| trial.status == Status::Failed) as u64,
         refusals: count(|trial| trial.refused == Some(true)) as u64,
+        detectors: detectors::compare(arm, &trials, &scores, tables.labels.of(arm), &all_series),
         series: all_series,
         recall_curve: recall::curve(arm, &trials, &scores, &mut tables.retrieved)?,
-        judge_gaps: agreement::gaps(arm, &trials, &scores, &mut tables.claims)?,
-        rocs,
+        judge_gaps,
+        correction: tables.labels.correct(arm, &trials, &scores),
         failures: trials.failures.commonest().into_iter().take(10).collect(),
     })
 }

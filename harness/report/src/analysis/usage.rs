@@ -7,12 +7,16 @@ use ragtrial_core::Result;
 use ragtrial_data::folder::{CallRow, Row, RunFolder, UsageRow};
 use serde::Serialize;
 
+use super::Serving;
+
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Usage {
     /// In the order of first use. A call counts in the first row that uses it, so rows add up.
     pub rows: Vec<UsageRow>,
     /// Where the costs came from, as `calls.priced_by` has it.
     pub price_sources: BTreeSet<String>,
+    /// For each arm that calls a model or a system to answer.
+    pub serving: Vec<Serving>,
 }
 
 impl Usage {
@@ -29,6 +33,7 @@ impl Usage {
             (RandomState::new(), HashMap::new(), HashSet::new());
         for call in calls {
             let call = call?;
+            Serving::add(&mut usage.serving, &call);
             let (at, key) = (usage.row_of(&call), hasher.hash_one(&call.key));
             let row = &mut usage.rows[at];
             match first_users.get(&key) {

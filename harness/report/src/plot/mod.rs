@@ -3,14 +3,20 @@
 pub mod agreement;
 mod canvas;
 mod curves;
+pub mod detection;
+mod files;
+mod fonts;
 pub mod gap;
 mod intervals;
+pub mod judges;
 pub mod metrics;
 mod palette;
 pub mod recall;
-pub mod roc;
+pub mod trend;
+pub mod tradeoff;
 
 pub use canvas::Plot;
+pub use files::save;
 pub use palette::Mark;
 
 use crate::analysis::Analysis;

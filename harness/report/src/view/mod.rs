@@ -1,12 +1,18 @@
 //! What the templates show: plain text, not yet escaped. An empty section is left out.
 
 mod arms;
-mod detection;
+pub mod detection;
+mod explorer;
 mod facts;
 mod failures;
 pub mod findings;
 mod gaps;
+pub mod labels;
+mod measures;
+mod headlines;
 mod results;
+mod slices;
+pub mod trust;
 pub mod usage;
 
 use ragtrial_core::Result;
@@ -23,14 +29,21 @@ pub struct Page {
     name: String,
     unfinished: bool,
     arms: Vec<arms::Arm>,
-    findings: Vec<findings::Finding>,
+    tiles: Vec<headlines::Tile>,
+    findings: findings::Findings,
     facts: Vec<facts::Fact>,
+    gates: Option<crate::gates::Section>,
     results: Vec<results::Table>,
     charts: Vec<Plot>,
     gaps: Option<gaps::Gaps>,
+    trust: Vec<trust::Section>,
+    labels: Option<labels::Labels>,
     detection: Option<detection::Detection>,
+    slices: Option<slices::Slices>,
+    explorer: Option<explorer::Explorer>,
     failures: Vec<failures::Failure>,
     usage: Option<usage::Usage>,
+    tradeoff: Option<Plot>,
     notes: Vec<Shared<String>>,
     unavailable: Vec<Shared<String>>,
     footer: String,
@@ -46,20 +59,28 @@ impl Page {
         }
         charts.extend(plot::recall::plot(analysis, words)?);
         let arms = || manifest.arms.iter();
+        let slices = slices::slices(analysis, words);
         Ok(Self {
             name: manifest.name.clone(),
             unfinished: !manifest.finished,
             arms: arms::arms(manifest),
+            tiles: headlines::tiles(analysis, words),
             findings: findings::findings(analysis, words),
             facts: facts::facts(manifest, words),
             results: (groups.iter())
                 .map(|group| results::table(manifest, group, words))
                 .collect(),
             charts,
+            gates: crate::gates::section(analysis, words),
             gaps: gaps::gaps(analysis, words)?,
+            trust: trust::sections(analysis, words)?,
+            labels: labels::labels(analysis, words),
             detection: detection::detection(analysis, words)?,
+            explorer: explorer::explorer(analysis, slices.as_ref(), words)?,
+            slices,
             failures: failures::failures(analysis, words),
             usage: usage::usage(analysis, words),
+            tradeoff: plot::tradeoff::plot(analysis, words)?,
             notes: shared(arms().map(|arm| arm.notes.clone())),
             unavailable: shared(arms().map(|arm| wording::unavailable(arm, words))),
             footer: words.fill("page.footer", &[("version", &manifest.tool_version)]),
@@ -68,6 +89,8 @@ impl Page {
 
     pub fn plots(&self) -> impl Iterator<Item = &Plot> {
         (self.charts.iter())
+            .chain(&self.tradeoff)
+            .chain(self.trust.iter().flat_map(|section| &section.plots))
             .chain(self.gaps.iter().flat_map(|section| &section.plots))
             .chain(self.detection.iter().flat_map(|section| &section.plots))
     }

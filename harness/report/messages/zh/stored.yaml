@@ -1,0 +1,245 @@
+# The English sentences that run folders store, by kind. The first `from` that fits is used.
+# A placeholder that is named after a kind is translated in turn; any other is kept as it is.
+
+note:
+  - from: the answers come from {name}, so the column {column} is not used; if it holds gold answers, pass --column references={own}
+    to: 回答取自 {name}，因此未使用 {column} 列；如果该列是标准答案，请加上 --column references={own}
+  - from: "{name} has no answer for {n} of {all} examples: {ids}"
+    to: "{all} 个样本中有 {n} 个在 {name} 里没有回答：{ids}"
+  - from: "{n} of the {all} answers in {name} have no example: {ids}"
+    to: "{name} 的 {all} 个回答中有 {n} 个没有对应的样本：{ids}"
+  - from: no example's `{column}` is {value}
+    to: 没有样本的 `{column}` 等于 {value}
+  - from: "rows left out for repeating an earlier question and its id: {n}"
+    to: 有 {n} 行的问题和 id 与前面重复，已略去
+  - from: "judged queries that the run lacks, which score 0: {n}"
+    to: 有 {n} 个已标注的查询不在检索结果中，记 0 分
+  - from: "queries of the run left out for having no judgements: {n}"
+    to: 检索结果中有 {n} 个查询没有相关性标注，已略去
+  - from: "queries with no relevant document, which score 0: {n}"
+    to: 有 {n} 个查询没有相关文档，记 0 分
+  - from: "each trace with a retriever or LLM span is one example: its first search is the question, and its last LLM reply the answer"
+    to: 每条含检索器或 LLM span 的 trace 是一个样本：第一次检索的查询作为问题，LLM 的最后一次回复作为回答
+  - from: each output of promptfoo's table is one example, and the column `template` tells its prompts apart
+    to: promptfoo 表中的每个输出是一个样本，不同的提示词由 `template` 列区分
+  - from: the ids in {column} come without the passages' text, so they are not used; to score retrieval alone, pass --column answer=
+    to: "{column} 列只有 id 而没有段落正文，因此未使用；如果只想评测检索，请加上 --column answer="
+  - from: the column {column} is only kept for slicing; did you mean `{name}`?
+    to: "{column} 列仅用于分组统计；是否本想写 `{name}`？"
+  - from: no column is the answer; name a nested one as in --column answer={path}
+    to: 没有哪一列被识别为回答；嵌套的列可以这样指定：--column answer={path}
+  - from: each value of `{column}` keeps its share of the sample{left_out}
+    to: 抽样保持了 `{column}` 各取值的占比{left_out}
+  - from: the data gives no {field} for {n} of {all} examples{outcome}
+    to: "{all} 个样本中有 {n} 个缺少{field}{outcome}"
+  - from: no relevant id is the id of one of its example's contexts; check that both name passages in the same way
+    to: 没有任何相关段落的 id 出现在所属样本的上下文中；请检查两处的段落 id 写法是否一致
+  - from: "examples left out for having no split: {n}"
+    to: 有 {n} 个样本不属于任何划分，已略去
+  - from: no `dataset.split` is set, so the splits {splits} are mixed
+    to: 未设置 `dataset.split`，因此混合使用了划分 {splits}
+  - from: only examples whose {conditions} are used
+    to: 只使用满足以下条件的样本：{conditions}
+  - from: a random sample of {n} of {all} examples is used (seed {seed})
+    to: 从 {all} 个样本中随机抽取了 {n} 个（随机种子 {seed}）
+  - from: "`dataset.sample` asks for {n} examples, but there are only {all}"
+    to: "`dataset.sample` 要求 {n} 个样本，但总共只有 {all} 个"
+  - from: the first {n} of {all} examples are used, which is not a random sample
+    to: 使用了 {all} 个样本中的前 {n} 个，这不是随机抽样
+  - from: "{name} is not UTF-8; it was read as {encoding}"
+    to: "{name} 不是 UTF-8 编码，已按 {encoding} 读取"
+  - from: "`exact_match` and `f1` compare with ALCE's whole gold answers; they are not ALCE's own correctness scores"
+    to: "`exact_match` 和 `f1` 对照的是 ALCE 的完整标准答案，并非 ALCE 自己的正确性分数"
+  - from: ALCE's ratings are of usefulness (the column `utility`), and come with no passages, gold answers or labels of hallucination
+    to: ALCE 的评分针对的是有用程度（`utility` 列），不附带段落、标准答案或幻觉标注
+  - from: each question has {rgb_passages}; the passages are shuffled, and are not RGB's draw of five
+    to: 每个问题带有{rgb_passages}；段落顺序已打乱，并非 RGB 原本抽取的五个
+  - from: a gold answer of several parts is joined in its published order, so `exact_match` and `f1` are not RGB's accuracy
+    to: 由多个部分组成的标准答案按发布时的顺序拼接，因此 `exact_match` 和 `f1` 不等同于 RGB 的准确率
+  - from: each answer of a pair is one example; `correctness`, `completeness` and `overall` are the annotators' mean preference for it over the other, from -2 to 2, and there are no passages or labels of hallucination
+    to: 每对回答中的每一个都是一个样本；`correctness`、`completeness` 和 `overall` 是标注者相对于另一个回答对它的平均偏好，取值 -2 到 2；数据不含段落和幻觉标注
+  - from: "the label is derived: a biography is hallucinated when people found any sentence inaccurate, as nearly all are; the published figures are per sentence"
+    to: 标注是推导出来的：只要有一句被人工判为不准确，整篇传记即算作幻觉，而几乎每篇都是如此；已发表的数字是按句子统计的
+  - from: "HaluEval's labels are not people's: each row gives its gold answer and one that ChatGPT was asked to get wrong, and their length alone may tell them apart"
+    to: HaluEval 的标注并非人工标注：每行包含一个标准答案和一个让 ChatGPT 故意答错的回答，单凭长度就可能把两者区分开
+  - from: "UHGEval's labels say whether a continuation is true, not whether the context supports it: the context is the news item without the real continuation"
+    to: UHGEval 标注的是续写是否属实，而不是上下文是否支持它：上下文是去掉了真实后续内容的新闻
+  - from: a summary is labelled hallucinated when its worst label from any annotator is Unwanted or Questionable; some published figures count Unwanted alone
+    to: 各标注者给出的最差标注为 Unwanted 或 Questionable 时，摘要即算作幻觉；有些已发表的数字只计 Unwanted
+  - from: "the label is derived from the experts' labels of claims: an answer is hallucinated when a claim that needs a citation lacks complete support from what it cites, and has no label when that rests on a claim that was not judged"
+    to: 标注由专家对各论断的标注推导而来：需要引用的论断未得到所引内容的完整支持时，回答即算作幻觉；若结论取决于未经评判的论断，则该回答没有标注
+  - from: "`prompts.{name}` was not used: it is for {purpose}, and this arm has none."
+    to: 未使用 `prompts.{name}`：它用于{purpose}，而本实验组没有。
+  - from: This arm's generator has no model, so `self` did not judge it.
+    to: 本实验组的生成器不使用模型，因此 `self` 没有参与评审。
+  - from: "{n} of the system's replies were logged by an earlier invocation. If the system has changed since, change `system.version` to ask it again."
+    to: 被测系统的回复中有 {n} 条来自先前运行的日志。如果系统此后有改动，请修改 `system.version` 以重新请求。
+  - from: "The system was not given the dataset's contexts; `system.role: generator` sends them."
+    to: "没有把数据集的上下文发给被测系统；设置 `system.role: generator` 即可发送。"
+  - from: "{metric} counts only the {n} passages that were retrieved."
+    to: "{metric} 只统计实际检索到的 {n} 个段落。"
+  - from: The dataset's answers, and their citations, are judged against the retrieved passages, which may not be those that they were written from.
+    to: 数据集自带的回答及其引用是对照本次检索到的段落来评审的，这些段落未必是撰写回答时所依据的段落。
+  - from: The {role} {name} did not apply the temperature that was asked for.
+    to: "{role} {name} 没有采用所要求的温度。"
+  - from: The {role} {name} took no seed, so a new run may get other replies.
+    to: "{role} {name} 不接受随机种子，重新运行可能得到不同的回复。"
+  - from: The {role} {name} could answer only with its thinking turned off.
+    to: "{role} {name} 只有关闭思考模式才能作答。"
+  - from: The {role} {name} gave no log-probabilities.
+    to: "{role} {name} 没有返回对数概率。"
+  - from: "`nli` uses the multilingual model {model} for text that is not in Latin script."
+    to: 对于非拉丁字母的文本，`nli` 使用多语言模型 {model}。
+
+reason:
+  - from: refusal
+    to: 拒答
+  - from: no answer
+    to: 没有回答
+  - from: no claims
+    to: 没有论断
+  - from: no contexts
+    to: 没有上下文
+  - from: no references
+    to: 没有标准答案
+  - from: no relevant ids
+    to: 未标出相关段落
+  - from: passages without ids
+    to: 段落没有 id
+  - from: no answer cites
+    to: 所有回答都没有引用
+  - from: no label
+    to: 没有标注
+  - from: answerable question
+    to: 问题可以回答
+  - from: unanswerable question
+    to: 问题无法回答
+  - from: answerability unknown
+    to: 不知道问题能否回答
+  - from: no reason recorded
+    to: 未记录原因
+  - from: nothing was refused
+    to: 没有任何拒答
+  - from: nothing was refused and no question is unanswerable
+    to: 没有任何拒答，也没有无法回答的问题
+  - from: the labels have one class only
+    to: 标注只有一个类别
+  - from: too few independent questions for an interval
+    to: 独立的问题太少，无法给出置信区间
+  - from: every scored question has weight 0
+    to: 已评分问题的权重均为 0
+  - from: no trials
+    to: 没有试次
+  - from: every trial failed
+    to: 所有试次均失败
+  - from: "{n} failed"
+    to: "{n} 个失败"
+  - from: the system's passages have no ids
+    to: 被测系统返回的段落没有 id
+  - from: the system's passages have no text
+    to: 被测系统返回的段落没有正文
+  - from: there are no contexts and no retriever
+    to: 既没有上下文，也没有检索器
+  - from: the system's replies have no `contexts`
+    to: 被测系统的回复中没有 `contexts`
+  - from: no example has relevant ids
+    to: 没有样本标出相关段落
+  - from: there are no answers and no generator
+    to: 既没有回答，也没有生成器
+  - from: there is no judge
+    to: 没有评审模型
+  - from: no example has a reference answer
+    to: 没有样本带有标准答案
+  - from: there are no labels and no reference answers
+    to: 既没有标注，也没有标准答案
+  - from: no example says whether it is answerable
+    to: 没有样本注明问题能否回答
+  - from: no question is unanswerable
+    to: 没有无法回答的问题
+  - from: no question is answerable
+    to: 没有可以回答的问题
+
+failure:
+  - from: the example has no contexts to answer from
+    to: 样本没有可供作答的上下文
+  - from: the judge gave a support of {value}, outside 0 to 1
+    to: 评审模型给出的支持度为 {value}，不在 0 到 1 之间
+  - from: the judge gave {n} verdicts for {claims} claims
+    to: 评审模型对 {claims} 条论断给出了 {n} 个判定
+
+method:
+  - from: structured verdicts from a language model
+    to: 由语言模型给出结构化判定
+  - from: word overlap, with exact checks of numbers, dates and names
+    to: 词语重合度，并精确核对数字、日期和名称
+  - from: entailment by a cross-encoder
+    to: 由交叉编码器判断蕴含关系
+  - from: probability of yes against no
+    to: 比较回答“是”与“否”的概率
+  - from: "{method}, top {n} reranked by {model}"
+    to: "{method}，前 {n} 个由 {model} 重排"
+  - from: "{method}, without self-matches"
+    to: "{method}，排除问题自身"
+  - from: dense ({model}, exact cosine)
+    to: 稠密检索（{model}，精确余弦相似度）
+
+source:
+  - from: each example's own contexts
+    to: 各样本自带的上下文
+  - from: "{name}, {n} passages"
+    to: "{name}，{n} 个段落"
+
+# Parts of the sentences above.
+ids:
+  - from: "{shown} and {n} more"
+    to: "{shown} 及另外 {n} 个"
+
+left_out:
+  - from: ", which is no example at all for {ids}"
+    to: ，因此以下取值没有抽到样本：{ids}
+
+field:
+  - from: answer
+    to: 回答
+  - from: contexts
+    to: 上下文
+  - from: weight
+    to: 权重
+
+outcome:
+  - from: ", so those count 1"
+    to: ，其权重按 1 计
+
+conditions:
+  - from: "{column} is {values} and {conditions}"
+    to: "{column} 为 {values}，且 {conditions}"
+  - from: "{column} is {values}"
+    to: "{column} 为 {values}"
+
+values:
+  - from: "{value} or {values}"
+    to: "{value} 或 {values}"
+
+role:
+  - from: generator
+    to: 生成器
+  - from: judge
+    to: 评审模型
+
+purpose:
+  - from: a judge behind an endpoint
+    to: 通过接口调用的评审模型
+  - from: a local language model as a judge
+    to: 充当评审模型的本地语言模型
+  - from: a generator that is asked to cite
+    to: 被要求给出引用的生成器
+  - from: a generator whose citations are attached
+    to: 引用为事后添加的生成器
+
+rgb_passages:
+  - from: all its useful and noise passages
+    to: 其全部有用段落和噪声段落
+  - from: only its noise passages, and counts as unanswerable
+    to: 的只有噪声段落，并算作无法回答
+  - from: its falsified and noise passages, and the true answer as gold
+    to: 其被篡改的段落和噪声段落，并以真实答案为标准答案
