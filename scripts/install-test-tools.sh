@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs into target/tools what the optional tests and the Python checks need: a virtual
-# environment, llama.cpp's server from conda-forge, and SmolLM2 converted to GGUF.
-# Needs python3 and micromamba.
+# environment, a link to Chromium, llama.cpp's server from conda-forge, and SmolLM2 converted to
+# GGUF. Needs python3 and micromamba. As root, it installs Debian's Chromium if there is none.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 tools=target/tools
@@ -9,6 +9,17 @@ mkdir -p "$tools"
 
 [ -x "$tools/venv/bin/pip" ] || python3 -m venv "$tools/venv"
 "$tools/venv/bin/pip" install --quiet --requirement scripts/requirements.txt
+
+browser() { command -v chromium || command -v chromium-browser || command -v google-chrome; }
+if ! browser >/dev/null && [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends chromium
+fi
+if browser >/dev/null; then
+    ln -sf "$(browser)" "$tools/chromium"
+elif [ ! -x "$tools/chromium" ]; then
+    echo "the browser test needs Chromium: install it, or link $tools/chromium to it" >&2
+fi
 
 if [ ! -x "$tools/llama/bin/llama-server" ]; then
     micromamba create --quiet --yes --prefix "$PWD/$tools/llama" --channel conda-forge \

@@ -2,6 +2,8 @@
 
 mod chaos;
 mod batches;
+mod browser;
+mod compare;
 mod configs;
 mod datasets;
 mod endpoints;

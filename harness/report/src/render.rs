@@ -7,7 +7,6 @@ use ragtrial_core::{Error, Result};
 
 use crate::messages::Messages;
 use crate::text;
-use crate::view::Page;
 
 macro_rules! templates {
     ($($name:literal),* $(,)?) => {
@@ -23,21 +22,39 @@ const TEMPLATES: &[(&str, &str)] = templates![
     "html/results.html",
     "html/charts.html",
     "html/gaps.html",
+    "html/trust.html",
+    "html/measures.html",
+    "html/labels.html",
     "html/detection.html",
     "html/failures.html",
+    "html/gates.html",
+    "html/trend.html",
     "html/usage.html",
     "html/notes.html",
+    "html/findings.html",
+    "html/slices.html",
+    "html/explorer.html",
+    "html/opening.css",
+    "html/explorer.css",
     "html/theme.css",
     "html/layout.css",
     "markdown/report.md",
     "markdown/parts.md",
     "markdown/header.md",
+    "markdown/findings.md",
+    "markdown/slices.md",
     "markdown/facts.md",
     "markdown/results.md",
     "markdown/charts.md",
     "markdown/gaps.md",
+    "markdown/trust.md",
+    "markdown/measures.md",
+    "markdown/labels.md",
     "markdown/detection.md",
     "markdown/failures.md",
+    "markdown/gates.md",
+    "markdown/gate-table.md",
+    "markdown/pull-request.md",
     "markdown/usage.md",
     "markdown/notes.md",
 ];
@@ -45,7 +62,7 @@ const TEMPLATES: &[(&str, &str)] = templates![
 const MARKDOWN: AutoEscape = AutoEscape::Custom("markdown");
 
 /// The page as the template of that name shows it.
-pub fn render(template: &str, page: &Page, words: &Messages) -> Result<String> {
+pub fn render(template: &str, page: &impl serde::Serialize, words: &Messages) -> Result<String> {
     environment(words.clone())
         .and_then(|environment| environment.get_template(template)?.render(page))
         .map_err(|cause| {
@@ -65,6 +82,7 @@ fn environment(words: Messages) -> Result<Environment<'static>, minijinja::Error
         false => AutoEscape::Html,
     });
     environment.set_formatter(escape);
+    crate::html::add_to(&mut environment);
     environment.add_function("t", move |key: &str| words.get(key));
     environment.add_filter("fenced", |code: &str, indent: &str| {
         Value::from_safe_string(text::fenced(code, indent))

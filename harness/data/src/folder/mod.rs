@@ -11,14 +11,14 @@ use std::path::{Path, PathBuf};
 use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
 use ragtrial_core::{Error, Result};
 
-pub use rows::{CallRow, ClaimRow, RetrievedRow, ScoreRow, SummaryRow, TrialRow, UsageRow};
+pub use rows::{CallRow, ClaimRow, RetrievedRow, ScoreRow, SliceRow, SummaryRow, TrialRow, UsageRow};
 pub use table::{Row, TableWriter};
 
 const MANIFEST: &str = "manifest.json";
 const LOCK: &str = ".ragtrial-lock";
 
 /// The names of all tables.
-pub const TABLES: [&str; 7] = [
+pub const TABLES: [&str; 8] = [
     TrialRow::TABLE,
     RetrievedRow::TABLE,
     ClaimRow::TABLE,
@@ -26,13 +26,36 @@ pub const TABLES: [&str; 7] = [
     CallRow::TABLE,
     UsageRow::TABLE,
     SummaryRow::TABLE,
+    SliceRow::TABLE,
 ];
 
 /// Lists the dataset's rows that could not be read.
 pub const SKIPPED_ROWS: &str = "skipped-rows.txt";
 
+/// The gates' rules and results.
+pub const GATES: &str = "gates.json";
+
+/// People's labels. Running again leaves them alone.
+pub const IMPORTED_LABELS: &str = "imported-labels.json";
+
+/// The judges against people's labels, and side by side as detectors.
+pub const LABEL_RESULTS: &str = "labels.json";
+pub const DETECTOR_RESULTS: &str = "detectors.json";
+
+/// The judges' biases and agreement, and the split of the variance.
+pub const JUDGE_RESULTS: &str = "judges.json";
+
 /// What a run derives anew each time, beside its tables.
-const DERIVED: [&str; 4] = ["summary.json", "report.html", "report.md", SKIPPED_ROWS];
+const DERIVED: [&str; 8] = [
+    JUDGE_RESULTS,
+    LABEL_RESULTS,
+    DETECTOR_RESULTS,
+    GATES,
+    "summary.json",
+    "report.html",
+    "report.md",
+    SKIPPED_ROWS,
+];
 
 #[derive(Debug)]
 pub struct RunFolder {
@@ -137,6 +160,15 @@ impl RunFolder {
             .and_then(|()| fs::write(partial(&path), contents))
             .and_then(|()| fs::rename(partial(&path), &path))
             .map_err(|e| Error::cannot_write(&path, e))
+    }
+
+    /// Removes a file, if it is there.
+    pub fn remove_file(&self, name: &str) -> Result<()> {
+        let path = self.path.join(name);
+        match path.exists() {
+            true => fs::remove_file(&path).map_err(|e| Error::cannot_write(&path, e)),
+            false => Ok(()),
+        }
     }
 
     /// Removes an earlier run's tables and report, so that none is taken for the new run's.

@@ -150,3 +150,26 @@ table! {
         reason: Option<String>,
     }
 }
+
+table! {
+    /// One metric of one arm, on the examples that share a value of one column of the dataset.
+    SliceRow in "slices" {
+        arm: String,
+        judge: Option<String>,
+        metric: String,
+        column_name: String,
+        /// `value` or `range`; or, with a null value, `other` (rare values) or `missing`.
+        kind: String,
+        value: Option<String>,
+        mean: Option<f64>,
+        ci_low: Option<f64>,
+        ci_high: Option<f64>,
+        n_ok: u64,
+        n_not_applicable: u64,
+        n_failed: u64,
+        /// How many questions have a score.
+        n_questions: u64,
+        /// Why the mean or its interval is null.
+        reason: Option<String>,
+    }
+}

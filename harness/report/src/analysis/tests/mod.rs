@@ -3,6 +3,7 @@
 mod judges;
 mod means;
 mod per_run;
+mod slices;
 
 use ragtrial_core::manifest::{ArmFacts, JudgeFacts, Manifest};
 use ragtrial_core::{Metric, Reason, Result, Score};
