@@ -5,6 +5,7 @@
 mod dollars;
 mod error;
 mod example;
+pub mod gate;
 pub mod hash;
 mod language;
 pub mod manifest;

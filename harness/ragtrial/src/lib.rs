@@ -9,13 +9,18 @@
 //! # Ok::<(), ragtrial::Error>(())
 //! ```
 
+mod compare;
 mod dry_run;
+mod gates;
 mod interrupt;
 mod outcome;
 mod run;
 
+pub use compare::{Compare, Comparison};
 pub use dry_run::{DryRun, PlannedCalls};
+pub use gates::Gates;
 pub use interrupt::Interrupt;
 pub use outcome::{Outcome, Summary, report, report_in};
 pub use ragtrial_core::{Error, ErrorKind, Language};
+pub use ragtrial_report::gates::GateResult;
 pub use run::Run;

@@ -9,7 +9,7 @@ use ragtrial_models::Environment;
 use ragtrial_runner::{Experiment, Options};
 use serde_json::json;
 
-use crate::{DryRun, Error, Interrupt, Outcome};
+use crate::{DryRun, Error, Gates, Interrupt, Outcome};
 
 /// An experiment to run: `ragtrial run` and `ragtrial score`.
 #[derive(Clone, Debug)]
@@ -21,6 +21,7 @@ pub struct Run {
     cache: Option<PathBuf>,
     replay: Option<PathBuf>,
     interrupt: Interrupt,
+    gates: Gates,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +49,7 @@ impl Run {
             cache: None,
             replay: None,
             interrupt: Interrupt::default(),
+            gates: Gates::default(),
         }
     }
 
@@ -77,6 +79,12 @@ impl Run {
         self
     }
 
+    /// Gates to test beside those of the spec: see [`Outcome::gates`].
+    pub fn gates(mut self, gates: Gates) -> Self {
+        self.gates = gates;
+        self
+    }
+
     /// Lets another thread stop the run.
     pub fn interrupt(mut self, interrupt: Interrupt) -> Self {
         self.interrupt = interrupt;
@@ -89,6 +97,7 @@ impl Run {
         let experiment = self.experiment()?;
         let environment = self.environment();
         let out = self.out.unwrap_or_else(|| default_folder(&experiment.name));
+        let gates = self.gates.check_with(&experiment.arms[0].spec, &out)?;
         let door = DoorOptions {
             local: Some(Arc::new(Candle::new())),
             environment,
@@ -96,7 +105,7 @@ impl Run {
             replay: self.replay,
             halt: self.interrupt.0,
         };
-        Outcome::of_run(ragtrial_runner::run(&experiment, Options { out, door })?)
+        Outcome::of_run(ragtrial_runner::run(&experiment, Options { out, door })?, &gates)
     }
 
     /// Counts the calls that [`Self::execute`] would make, and estimates their cost. It calls
@@ -105,6 +114,7 @@ impl Run {
         let experiment = self.experiment()?;
         let environment = self.environment();
         let out = self.out.unwrap_or_else(|| default_folder(&experiment.name));
+        self.gates.check_with(&experiment.arms[0].spec, &out)?;
         let offline = Candle::with_variables(|name| match name {
             "HF_HUB_OFFLINE" => Some("1".to_owned()),
             name => std::env::var(name).ok(),
@@ -158,7 +168,7 @@ fn data_name(path: &Path) -> String {
 }
 
 /// Whatever the name holds, the folder lies directly in `reports`.
-fn default_folder(name: &str) -> PathBuf {
+pub(crate) fn default_folder(name: &str) -> PathBuf {
     let name = name.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-");
     let name = name.trim_matches(['.', '-']);
     Path::new("reports").join(if name.is_empty() { "experiment" } else { name })

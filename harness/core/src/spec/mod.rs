@@ -43,7 +43,10 @@ pub struct Spec {
     /// Your own system, in place of the retriever, the generator or both.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub system: Option<SystemSpec>,
-    /// `self`, `nli`, `lexical` or any model.
+    /// Names for panels: lists of judges that vote as one. Use the name in `judges`.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub panels: IndexMap<String, Vec<String>>,
+    /// `self`, `nli`, `lexical`, a panel or any model.
     #[serde(default = "default_judges")]
     pub judges: Vec<String>,
     /// Left out, all that the data allows.
@@ -69,6 +72,15 @@ pub struct Spec {
     /// A hard limit on what the run folder spends, over all arms and invocations.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub budget: Option<BudgetSpec>,
+    /// Rules such as `faithfulness>=0.8`. When a mean breaks one, the command exits with status 1.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub gates: Vec<String>,
+    /// The run folder that `max_drop` compares with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<std::path::PathBuf>,
+    /// By how much each metric may be worse than the baseline's, such as `{f1: 0.02}`.
+    #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
+    pub max_drop: IndexMap<String, f64>,
 }
 
 fn default_judges() -> Vec<String> {

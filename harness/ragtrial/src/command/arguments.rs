@@ -54,7 +54,16 @@ pub enum Command {
     Report {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
+        #[command(flatten)]
+        gates: super::gates::GateFlags,
     },
+    /// Say whether NEW is better or worse than BASE, question by question
+    Compare(super::compare::CompareFlags),
+    /// Show each metric over many run folders
+    Trend(super::trend::Flags),
+    /// Have people label a sample of answers, to check the judges and correct their rates
+    #[command(subcommand)]
+    Labels(super::labels::Action),
     /// Write a commented spec for a data file
     Init {
         file: PathBuf,
@@ -95,12 +104,15 @@ pub struct RunFlags {
     /// Count and list the rows that cannot be read, instead of stopping
     #[arg(long)]
     skip_bad_rows: bool,
+    #[command(flatten)]
+    pub gates: super::gates::GateFlags,
 }
 
 impl RunFlags {
     pub fn apply(self, run: Run) -> Run {
         let skip = self.skip_bad_rows.then(|| "dataset.skip_bad_rows=true".to_owned());
         let run = self.set.into_iter().chain(skip).fold(run, Run::set);
+        let run = run.gates(self.gates.gates());
         let run = self.cache.into_iter().fold(run, Run::cache);
         let run = self.replay.into_iter().fold(run, Run::replay);
         self.out.into_iter().fold(run, Run::out)

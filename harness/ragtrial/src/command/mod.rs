@@ -1,19 +1,22 @@
 //! Flags become options, then work, then output.
 
 mod arguments;
+mod compare;
 mod contents;
 mod datasets;
 mod gates;
 mod init;
+mod labels;
 mod output;
 mod prompts;
 mod score;
 mod signals;
+mod trend;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use ragtrial::{Error, ErrorKind, Outcome, Run};
+use ragtrial::{Error, ErrorKind, Run};
 
 use arguments::{Arguments, Command};
 
@@ -47,15 +50,15 @@ fn execute(mut command: Command, json: bool, lang: Option<ragtrial::Language>) -
         Command::Score { file, judge, data, flags } if flags.dry_run => {
             output::dry_run(&score::dry_run(&file, &judge, data, flags)?, json)
         }
-        Command::Run { spec, flags } => conclude(&flags.apply(Run::new(spec)).interrupt(signals::watch()?).execute()?, json),
+        Command::Run { spec, flags } => flags.gates.clone().conclude(&flags.apply(Run::new(spec)).interrupt(signals::watch()?).execute()?, json),
         Command::Score { file, judge, data, flags } => {
-            conclude(&score::run(&file, &judge, data, flags)?.interrupt(signals::watch()?).execute()?, json)
+            flags.gates.clone().conclude(&score::run(&file, &judge, data, flags)?.interrupt(signals::watch()?).execute()?, json)
         }
-        Command::Report { folder } => match lang {
-            Some(language) => conclude(&ragtrial::report_in(folder, language)?, json),
-            None => conclude(&ragtrial::report(folder)?, json),
-        },
+        Command::Report { folder, gates } => gates.report(&folder, lang, json),
+        Command::Compare(flags) => compare::execute(flags, json, lang),
+        Command::Trend(flags) => trend::execute(flags, json, lang),
         Command::Init { file, out, data } => init::execute(&file, &out, data, json),
+        Command::Labels(action) => labels::execute(action, json),
         Command::Datasets(action) => datasets::execute(action, json),
         Command::Prompts { name } => prompts::execute(name.as_deref(), json),
         Command::Schema => output::print(format_args!("{:#}", ragtrial_runner::editor_schema())),
@@ -65,9 +68,4 @@ fn execute(mut command: Command, json: bool, lang: Option<ragtrial::Language>) -
             output::print(String::from_utf8_lossy(&script))
         }
     }
-}
-
-fn conclude(outcome: &Outcome, json: bool) -> Result<(), Error> {
-    output::outcome(outcome, json)?;
-    outcome.trouble().cloned().map_or(Ok(()), Err)
 }

@@ -12,7 +12,10 @@ pub fn outcome(outcome: &Outcome, as_json: bool) -> Result<(), Error> {
     }
     // The notes and warnings have no place in the JSON, and must not go unseen.
     let _ = writeln!(stderr(), "{outcome}");
-    let result = json!({"out": outcome.out().to_string_lossy(), "summary": outcome.summary()});
+    let mut result = json!({"out": outcome.out().to_string_lossy(), "summary": outcome.summary()});
+    if !outcome.gates().is_empty() {
+        result["gates"] = json!(outcome.gates());
+    }
     print(format_args!("{result:#}"))
 }
 

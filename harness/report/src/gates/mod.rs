@@ -1,15 +1,23 @@
 //! Rules that a run must meet, and their results for CI.
 
+mod baseline;
+mod bounds;
 mod junit;
+mod stored;
 mod view;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+pub use baseline::against_baseline;
 pub use junit::junit;
+pub use stored::set;
+pub(crate) use stored::test;
+pub(crate) use view::{Section, findings, lines, section};
 pub use view::{markdown, terminal};
 
 /// One rule, tested on one arm and judge.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct GateResult {
     /// Such as `faithfulness>=0.8`.
     pub rule: String,
@@ -20,6 +28,8 @@ pub struct GateResult {
     /// The value's 95% interval.
     pub interval: Option<(f64, f64)>,
     pub passed: bool,
+    /// The interval lies on both sides of the threshold.
+    pub uncertain: bool,
     /// Why it failed, or what a reader must know about a pass.
     pub reason: Option<String>,
 }

@@ -1,17 +1,26 @@
-//! The gates' results in words.
+//! The gates' results in words: for the report, a terminal and a pull request.
 
-use ragtrial_core::Result;
+use ragtrial_core::{Language, Result};
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use super::GateResult;
+use crate::analysis::Analysis;
 use crate::messages::Messages;
+use crate::render::render;
 use crate::terminal::paragraph;
-use crate::text;
+use crate::text::{one_line, pad, wrap};
+use crate::view::findings::Finding;
 use crate::wording::Decimals;
 
+/// In a pull request's comment.
+const MOST_LINES: usize = 20;
+const REASON_COLUMNS: usize = 90;
+
 #[derive(Serialize)]
-pub struct Gates {
+pub struct Section {
     headline: String,
+    /// Those that failed come first.
     lines: Vec<Line>,
 }
 
@@ -19,36 +28,141 @@ pub struct Gates {
 pub(super) struct Line {
     passed: bool,
     verdict: String,
-    rule: String,
-    /// The rule with the arm and judge that it was tested on.
+    /// The rule, with the judge and arm that it was tested on.
     pub name: String,
+    /// With its interval.
     pub value: String,
     reason: String,
 }
 
 impl Line {
     pub fn of(result: &GateResult, words: &Messages) -> Self {
-        let interval = (result.interval).map(|ends| Decimals::REPORT.interval(ends, words));
-        let value = Decimals::REPORT.optional(result.value, words);
+        let mut name = result.rule.clone();
+        if let Some(judge) = (result.judge.as_ref()).filter(|j| !name.contains(&format!("({j})"))) {
+            name = words.fill("format.judged", &[("metric", &name), ("judge", judge)]);
+        }
+        if !matches!(result.arm.as_str(), "" | "default") {
+            name = words.fill("gates.in_arm", &[("rule", &name), ("arm", &result.arm)]);
+        }
+        let mut value = Decimals::REPORT.optional(result.value, words);
+        if let Some(ends) = result.interval {
+            value = format!("{value} {}", Decimals::REPORT.interval(ends, words));
+        }
         Self {
             passed: result.passed,
-            verdict: words.get(if result.passed { "gates.passed" } else { "gates.failed" }),
-            rule: result.rule.clone(),
-            name: words.list([&result.rule, &result.arm].into_iter().chain(&result.judge).cloned()),
-            value: format!("{value} {}", interval.unwrap_or_default()).trim_end().to_owned(),
+            verdict: words.get(if result.passed {
+                "gates.passed"
+            } else {
+                "gates.failed"
+            }),
+            name,
+            value,
             reason: result.reason.clone().unwrap_or_default(),
         }
     }
 }
 
-/// A short comment for a pull request.
-pub fn markdown(name: &str, results: &[GateResult]) -> Result<String> {
-    Ok(text::markdown(name) + "\n\n" + &text::fenced(&terminal(results), ""))
+impl Section {
+    fn of(results: &[GateResult], words: &Messages) -> Self {
+        let mut lines: Vec<_> = results.iter().map(|r| Line::of(r, words)).collect();
+        lines.sort_by_key(|line| line.passed);
+        let (n, failed) = (lines.len(), lines.partition_point(|line| !line.passed));
+        let headline = match (n, failed) {
+            (0, _) => words.get("gates.none"),
+            (_, 0) => words.count("gates.all_passed", n as u64),
+            (1, _) => words.get("gates.only_failed"),
+            _ => words.fill("gates.some_failed", &[("failed", &failed), ("n", &n)]),
+        };
+        Self { headline, lines }
+    }
 }
 
-/// One line for each result.
-pub fn terminal(results: &[GateResult]) -> String {
-    let words = Messages::english();
-    let lines = results.iter().map(|result| Line::of(result, &words));
-    lines.map(|l| paragraph(&format!("{} {} {} {}", l.verdict, l.name, l.value, l.reason))).collect()
+pub fn section(analysis: &Analysis, words: &Messages) -> Option<Section> {
+    (!analysis.gates.is_empty()).then(|| Section::of(&analysis.gates, words))
+}
+
+pub fn findings(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
+    let Some(Section { headline, lines }) = section(analysis, words) else {
+        return Vec::new();
+    };
+    let text = match &lines[0] {
+        Line { passed: true, .. } => headline,
+        Line { name, .. } => words.fill(
+            "gates.finding.failed",
+            &[("headline", &headline), ("name", name)],
+        ),
+    };
+    let doubt = analysis
+        .gates
+        .iter()
+        .find(|result| result.uncertain)
+        .map(|result| {
+            let key = match result.passed {
+                true => "gates.finding.passed_uncertain",
+                false => "gates.finding.failed_uncertain",
+            };
+            (
+                words.fill(key, &[("name", &Line::of(result, words).name)]),
+                false,
+            )
+        });
+    let all = [(text, true)].into_iter().chain(doubt);
+    all.map(|(text, certain)| Finding {
+        text,
+        certain,
+        anchor: "gates",
+    })
+    .collect()
+}
+
+/// A short comment for a pull request.
+pub fn markdown(name: &str, results: &[GateResult], language: Language) -> Result<String> {
+    let words = Messages::of(language);
+    let mut gates = Section::of(results, &words);
+    let more = results.len().saturating_sub(MOST_LINES);
+    gates.lines.truncate(MOST_LINES);
+    for line in &mut gates.lines {
+        (line.name, line.reason) = (unlinked(&line.name), unlinked(&line.reason));
+    }
+    let left_out = (more > 0).then(|| words.fill("gates.left_out", &[("n", &more)]));
+    let comment = minijinja::context! { name => unlinked(name), gates, left_out };
+    render("markdown/pull-request.md", &comment, &words)
+}
+
+/// No escape stops GitHub from notifying `@name` or linking `#12`, but a zero-width space does.
+fn unlinked(text: &str) -> String {
+    let mut shown = String::new();
+    for (at, c) in text.char_indices() {
+        shown.push(c);
+        let is_cutoff = text[..at].ends_with(|c: char| c.is_ascii_alphabetic())
+            && text[at + c.len_utf8()..].starts_with(|c: char| c.is_ascii_digit());
+        if c == '#' || (c == '@' && !is_cutoff) {
+            shown.push('\u{200b}');
+        }
+    }
+    shown
+}
+
+/// A headline and each result, in lines ended by a newline. Empty without results.
+pub fn terminal(results: &[GateResult], language: Language) -> String {
+    lines(results, &Messages::of(language))
+}
+
+pub fn lines(results: &[GateResult], words: &Messages) -> String {
+    let Section { headline, lines } = Section::of(results, words);
+    let Some(indent) = lines.iter().map(|line| line.verdict.width() + 2).max() else {
+        return String::new();
+    };
+    let mut text = paragraph(&headline);
+    for line in lines {
+        let (verdict, name) = (pad(&line.verdict, indent), one_line(&line.name));
+        text += &format!("{verdict}{name}  {}\n", line.value);
+        for part in wrap(&line.reason, REASON_COLUMNS)
+            .iter()
+            .filter(|part| !part.is_empty())
+        {
+            text += &format!("{:indent$}{part}\n", "");
+        }
+    }
+    text
 }

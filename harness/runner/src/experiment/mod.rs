@@ -2,7 +2,9 @@
 
 mod arms;
 mod editor;
+mod gates;
 mod names;
+mod panels;
 mod paths;
 mod shape;
 mod source;
@@ -77,6 +79,7 @@ impl Experiment {
             arms.push(Arm { name, spec });
         }
         names::check(&arms).map_err(|(error, at)| source.locate(error, &at))?;
+        gates::check(&arms).map_err(|(error, at)| source.locate(error, &at))?;
         let name = arms[0].spec.name.clone().unwrap_or_default();
         Ok(Self {
             name,

@@ -14,6 +14,7 @@ pub fn make_absolute(spec: &mut Spec, source: &Source) {
     let is_local = !is_remote(dataset) || absolute(&KeyPath::of("dataset.path"), dataset).exists();
     let mut paths = vec![("dataset.path", is_local.then_some(dataset))];
     paths.push(("dataset.answers", spec.dataset.answers.as_mut()));
+    paths.push(("baseline", spec.baseline.as_mut()));
     paths.push(("dataset.qrels", spec.dataset.qrels.as_mut()));
     paths.push((
         "retriever.corpus",
@@ -56,7 +57,9 @@ pub fn make_absolute(spec: &mut Spec, source: &Source) {
         .generator
         .iter()
         .map(|generator| ("generator.model", &generator.model));
-    for (key, name) in generator.chain(spec.judges.iter().map(|name| ("judges", name))) {
+    let judges = spec.judges.iter().map(|name| ("judges", name));
+    let members = spec.panels.values().flatten().map(|name| ("panels", name));
+    for (key, name) in generator.chain(judges).chain(members) {
         let found = ragtrial_models::parse_model(name).and_then(|m| folder(&KeyPath::of(key), &m));
         if let Some(found) = found {
             spec.models.entry(name.clone()).or_insert(found);

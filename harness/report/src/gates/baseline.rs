@@ -1,0 +1,80 @@
+//! Tests how far a run may fall behind an earlier one.
+
+use ragtrial_core::{Error, Language, Result};
+use ragtrial_data::folder::RunFolder;
+
+use super::GateResult;
+use super::bounds::joined;
+use crate::compare::{self, Comparison, Examples, MaxDrop};
+use crate::messages::Messages;
+
+/// The results, and the error if a rule's metric may not be compared between the two.
+pub fn against_baseline(
+    baseline: &RunFolder,
+    folder: &RunFolder,
+    rules: &[MaxDrop],
+    language: Language,
+) -> (Vec<GateResult>, Option<Error>) {
+    let words = &Messages::of(language);
+    let failing = |rule: &MaxDrop, arm: &str, reason: String| GateResult {
+        rule: words.fill("compare.gate.max_drop", &[("rule", rule)]),
+        arm: arm.to_owned(),
+        judge: rule.judge.clone(),
+        reason: Some(reason),
+        ..GateResult::default()
+    };
+    let comparison = match compare::folders(baseline, folder, Examples::Same) {
+        Ok(comparison) => comparison,
+        Err(error) => {
+            let results = rules
+                .iter()
+                .map(|rule| failing(rule, "", error.to_string()));
+            return (results.collect(), Some(error));
+        }
+    };
+    let mut results = Vec::new();
+    for rule in rules {
+        let tested = comparison.max_drop(rule, language).into_iter();
+        results.extend(tested.map(|result| with_doubt(result, rule, words)));
+        let unpaired = comparison.arms_only_in_new.iter();
+        results.extend(unpaired.map(|arm| failing(rule, arm, words.get("gates.no_baseline"))));
+    }
+    (results, comparable(&comparison, rules).err())
+}
+
+fn with_doubt(mut result: GateResult, rule: &MaxDrop, words: &Messages) -> GateResult {
+    let threshold = match rule.metric.direction() {
+        ragtrial_core::Direction::Lower => rule.most,
+        _ => 0.0 - rule.most,
+    };
+    result.uncertain =
+        (result.interval).is_some_and(|(low, high)| low < threshold && threshold < high);
+    let doubt =
+        (result.uncertain).then(|| words.fill("gates.straddles", &[("threshold", &threshold)]));
+    result.reason = joined([result.reason, doubt], words);
+    result
+}
+
+fn comparable(comparison: &Comparison, rules: &[MaxDrop]) -> Result<()> {
+    let mut differences = comparison.arms.iter().flat_map(|pair| &pair.differences);
+    let refused = differences.find(|difference| {
+        let is_gated = rules.iter().any(|rule| {
+            rule.metric == difference.metric
+                && (rule.judge.is_none() || rule.judge == difference.judge)
+        });
+        is_gated
+            && difference
+                .reason
+                .as_ref()
+                .is_some_and(|why| why.is_refusal())
+    });
+    refused.map_or(Ok(()), |difference| {
+        Err(Error::input(format!(
+            "{} cannot be compared with the baseline's",
+            difference.metric
+        ))
+        .with_help(
+            "the gate names the difference; make a new baseline with this data and these judges",
+        ))
+    })
+}
