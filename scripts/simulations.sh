@@ -11,3 +11,5 @@ simulate() {
 }
 
 simulate "Coverage of a mean's interval" ragtrial-stats coverage
+simulate "Self-preference, and the split of the variance" ragtrial-stats judges::
+simulate "False alarms and power of compare" ragtrial-stats false_alarms_and_power

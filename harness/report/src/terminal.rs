@@ -1,5 +1,6 @@
 //! The summary for a terminal.
 
+pub mod compare;
 mod usage;
 
 use std::iter::repeat;
@@ -47,6 +48,7 @@ pub fn summary(analysis: &Analysis, words: &Messages) -> String {
     }
     let trust = crate::view::trust::lines(analysis, words);
     blocks.push(trust.iter().map(|text| paragraph(text)).collect());
+    blocks.push(compare::arms(analysis, words));
     let mut gaps = analysis.arms.iter().flat_map(|arm| &arm.judge_gaps);
     let confounded = (gaps.any(|gap| gap.first_is_self))
         .then(|| note(&wording::confounded(facts, words), words));

@@ -17,6 +17,7 @@ compare:
       would find four times in five, and "more questions" how many more would find the observed
       difference as often.
   pair: "{new} minus {base}"
+  arm_of: "{folder} ({arm})"
   shared: >-
     Compared on the {shared} shared examples. Left out: {base} only in the baseline, {new} only on
     the new side, {changed} with a changed question or gold data.
@@ -41,7 +42,7 @@ compare:
   terminal:
     metric: metric (judge)
     means: base → new
-    difference: difference
+    difference: change
     interval: 95% interval
     p_holm: Holm p
     verdict: verdict
@@ -63,10 +64,9 @@ compare:
     higher: Higher is better
     lower: Lower is better
     neither: Not a quality of the system
-    sign: new minus base
   flips:
-    title: {one: 1 example flipped, other: "{n} examples flipped"}
-    left_out: The first {shown} are shown.
+    title: {one: 1 example flipped., other: "{n} examples flipped."}
+    left_out: "{shown} are shown."
     lost: lost
     gained: gained
     example: Example
@@ -83,7 +83,7 @@ compare:
     higher: "{new} is higher than {base} on {changes}."
     more: "{changes} and {n} more"
     unclear: >-
-      No change in quality from {base} to {new} can be detected. The largest difference is
+      No change in quality from {base} to {new} can be detected. The nearest is
       {change}; about {n} more questions would be needed to tell it from chance.
     same: No change in quality from {base} to {new} can be detected.
     biased: >-

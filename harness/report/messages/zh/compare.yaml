@@ -11,6 +11,7 @@ compare:
     one: “可检出”是当前样本有八成把握检出的最小变化；“还需问题数”是以同样把握检出当前差值还需增加的问题数。
     other: 结论经过 {n} 项检验的 Holm 校正，置信区间则未校正，因此区间不含 0 时结论仍可能是“未检出变化”。“可检出”是当前样本有八成把握检出的最小变化；“还需问题数”是以同样把握检出当前差值还需增加的问题数。
   pair: "{new} 减 {base}"
+  arm_of: "{folder}（{arm}）"
   shared: 仅对比共有的 {shared} 个样本。未计入：仅基线有的 {base} 个，仅新版有的 {new} 个，问题或标准答案有改动的 {changed} 个。
   lone:
     base: 仅基线有的实验组，未对比：{arms}
@@ -55,10 +56,9 @@ compare:
     higher: 越高越好
     lower: 越低越好
     neither: 不衡量系统质量
-    sign: 新版减基线
   flips:
-    title: {one: 1 个样本结果翻转, other: "{n} 个样本结果翻转"}
-    left_out: 仅显示前 {shown} 个。
+    title: {one: 1 个样本结果翻转。, other: "{n} 个样本结果翻转。"}
+    left_out: 此处显示 {shown} 个。
     lost: 变差
     gained: 变好
     example: 样本
@@ -74,7 +74,7 @@ compare:
     lower: "{new} 低于 {base}：{changes}。"
     higher: "{new} 高于 {base}：{changes}。"
     more: "{changes}，另有 {n} 项"
-    unclear: 从 {base} 到 {new} 未检出质量变化。差异最大的是 {change}；约需再增加 {n} 个问题才能与偶然波动区分。
+    unclear: 从 {base} 到 {new} 未检出质量变化。最接近检出的是 {change}；约需再增加 {n} 个问题才能与偶然波动区分。
     same: 从 {base} 到 {new} 未检出质量变化。
     biased: "{new} 与 {base} 的失败率或拒答率不同，配对差值可能有偏。"
   reason:

@@ -41,6 +41,8 @@ pub struct Analysis {
     /// Parallel to the manifest's arms.
     pub arms: Vec<ArmAnalysis>,
     pub usage: Usage,
+    /// Each arm against the first.
+    pub comparison: Option<crate::compare::Comparison>,
     pub labels: labels::LabelCounts,
     pub trust: trust::Trust,
     pub slices: slices::Slices,
@@ -138,6 +140,7 @@ pub fn analyse(folder: &RunFolder) -> Result<Analysis> {
     let trust = trust.finish();
     let usage = Usage::read(folder)?;
     Ok(Analysis {
+        comparison: crate::compare::arms(folder, &manifest)?,
         manifest,
         arms,
         usage,

@@ -114,16 +114,23 @@ fn unlike(base: &JudgeFacts, new: &JudgeFacts) -> Option<Obstacle> {
         let models: Vec<_> = (judge.models.iter())
             .map(|model| hashed(&model.name, model.sha256.as_ref()))
             .collect();
-        let prompt = judge.prompt.as_ref().map(|p| format!("{:.12}", p.sha256));
+        let members = judge.members.iter().flat_map(|member| &member.prompt);
+        let mut prompts: Vec<_> = (judge.prompt.iter().chain(members))
+            .map(|prompt| format!("{:.12}", prompt.sha256))
+            .collect();
+        prompts.dedup();
         [
             ("model", models.join(" + ")),
-            ("prompt", prompt.unwrap_or_default()),
+            ("prompt", prompts.join(" + ")),
             ("method", judge.method.clone()),
             ("version", judge.version.to_string()),
         ]
     };
     let mut both = traits(base).into_iter().zip(traits(new));
-    let ((what, before), (_, after)) = both.find(|(a, b)| a != b)?;
+    let Some(((what, before), (_, after))) = both.find(|(a, b)| a != b) else {
+        let mut members = base.members.iter().zip(&new.members);
+        return members.find_map(|(base, new)| unlike(base, new));
+    };
     let (what, base, new) = match base.name == new.name {
         true => (what, before, after),
         false => ("name", base.name.clone(), new.name.clone()),

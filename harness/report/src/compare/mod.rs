@@ -6,11 +6,12 @@
 mod flips;
 mod likeness;
 mod measure;
+mod page;
 mod pairing;
 mod record;
 mod rules;
 mod side;
-mod wording;
+pub(crate) mod wording;
 
 use ragtrial_core::manifest::Manifest;
 use ragtrial_core::{Error, Result};

@@ -26,14 +26,15 @@ pub struct Pairing {
 
 impl Pairing {
     pub fn of(base: &Side, new: &Side) -> Self {
-        let mut others: HashMap<&str, _> = questions(new).map(|q| (&*q.0.id, q)).collect();
+        let by_id = has_ids(base) || has_ids(new);
+        let mut others: HashMap<_, _> = keyed(new, by_id).collect();
         // Where only one side has groups, the fewer clusters are the honest ones.
         let by_new =
             new.trials.clusters + questions(base).count() < base.trials.clusters + others.len();
         let (mut couples, mut overlap, mut reweighted) = (Vec::new(), Overlap::default(), 0);
         let mut clusters = HashMap::new();
-        for (question, trials) in questions(base) {
-            match others.remove(&*question.id) {
+        for (key, (question, trials)) in keyed(base, by_id) {
+            match others.remove(&key) {
                 Some((other, others)) if other.hash == question.hash => {
                     let group = if by_new {
                         other.cluster
@@ -67,6 +68,33 @@ impl Pairing {
             reweighted,
         }
     }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Key<'a> {
+    Id(&'a str),
+    /// The hash, and how many examples so far have it.
+    Content(u64, usize),
+}
+
+/// A table without an id column is numbered by row, and one inserted row would shift every id.
+fn has_ids(side: &Side) -> bool {
+    let columns = &side.facts.dataset.columns;
+    columns.contains_key("id") || !columns.contains_key("question")
+}
+
+fn keyed(side: &Side, by_id: bool) -> impl Iterator<Item = (Key<'_>, (&Question, Range<usize>))> {
+    let mut seen: HashMap<u64, usize> = HashMap::new();
+    questions(side).map(move |(question, trials)| {
+        let key = if by_id {
+            Key::Id(&question.id)
+        } else {
+            let count = seen.entry(question.hash).or_default();
+            *count += 1;
+            Key::Content(question.hash, *count)
+        };
+        (key, (question, trials))
+    })
 }
 
 /// Each question with its trials, which lie together.

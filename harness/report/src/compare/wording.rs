@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use ragtrial_core::Metric;
 
-use super::{Difference, Obstacle, Overlap, Warning};
+use super::{Difference, Obstacle, Overlap, Verdict, Warning};
 use crate::messages::Messages;
 use crate::wording::Decimals;
 
@@ -82,4 +82,8 @@ pub fn warning(warning: &Warning, words: &Messages) -> String {
         Warning::Weights { examples } => words.fill("compare.warning.weights", &[("n", examples)]),
         Warning::Endpoint { judge } => words.fill("compare.warning.endpoint", &[("judge", judge)]),
     }
+}
+
+pub fn verdict(verdict: Verdict, words: &Messages) -> String {
+    words.get(&format!("compare.verdict.{}", verdict.name()))
 }

@@ -6,6 +6,7 @@ mod curves;
 pub mod detection;
 mod files;
 mod fonts;
+pub mod differences;
 pub mod gap;
 mod intervals;
 pub mod judges;

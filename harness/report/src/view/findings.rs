@@ -19,18 +19,18 @@ type Source = fn(&Analysis, &Messages) -> Vec<Finding>;
 
 /// In the order shown. Each gives its weightiest finding first, as only a few are shown.
 const SOURCES: &[Source] = &[
-    // One line for each section that has findings: gates, then differences, then the rest.
+    crate::gates::findings,
+    super::compare::findings,
     super::headlines::failures,
     super::headlines::finding::<0>,
     super::headlines::finding::<1>,
-    super::headlines::finding::<2>,
     super::headlines::small_sample,
+    super::labels::findings,
+    super::trust::findings,
+    super::headlines::finding::<2>,
+    super::detection::findings,
     super::slices::findings,
     super::headlines::finding::<3>,
-    crate::gates::findings,
-    super::trust::findings,
-    super::labels::findings,
-    super::detection::findings,
 ];
 
 /// How many findings are in view, and how many of those places are kept for doubts.

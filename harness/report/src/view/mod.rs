@@ -1,6 +1,7 @@
 //! What the templates show: plain text, not yet escaped. An empty section is left out.
 
 mod arms;
+pub mod compare;
 pub mod detection;
 mod explorer;
 mod facts;
@@ -34,6 +35,7 @@ pub struct Page {
     facts: Vec<facts::Fact>,
     gates: Option<crate::gates::Section>,
     results: Vec<results::Table>,
+    compare: Option<compare::Section>,
     charts: Vec<Plot>,
     gaps: Option<gaps::Gaps>,
     trust: Vec<trust::Section>,
@@ -70,6 +72,9 @@ impl Page {
             results: (groups.iter())
                 .map(|group| results::table(manifest, group, words))
                 .collect(),
+            compare: (analysis.comparison.as_ref())
+                .map(|found| compare::section(found, compare::Subject::Arms, words))
+                .transpose()?,
             charts,
             gates: crate::gates::section(analysis, words),
             gaps: gaps::gaps(analysis, words)?,
@@ -89,6 +94,7 @@ impl Page {
 
     pub fn plots(&self) -> impl Iterator<Item = &Plot> {
         (self.charts.iter())
+            .chain(self.compare.iter().flat_map(|section| &section.plots))
             .chain(&self.tradeoff)
             .chain(self.trust.iter().flat_map(|section| &section.plots))
             .chain(self.gaps.iter().flat_map(|section| &section.plots))

@@ -1,7 +1,11 @@
 //! The crate against reference values, its edge cases, and simulated coverage.
 
+mod changes;
+mod corrected;
 mod coverage;
+mod detectors;
 mod edges;
+mod judges;
 mod oracles;
 
 #[track_caller]

@@ -1,0 +1,57 @@
+//! Where a comparison is written: never into the folders that it reads.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::rejudge;
+use crate::Error;
+use crate::run::default_folder;
+
+pub fn choose(wanted: Option<&Path>, folders: &[PathBuf; 2]) -> Result<PathBuf, Error> {
+    let read = folders.each_ref().map(|folder| real(folder));
+    let [base, new] = read
+        .each_ref()
+        .map(|path| path.file_name().unwrap_or_default().display());
+    let out = wanted.map_or_else(
+        || default_folder(&format!("{new}-vs-{base}")),
+        Path::to_owned,
+    );
+    let refuse = |cause: &str| {
+        Err(Error::input(format!(
+            "cannot write the comparison to {}: {cause}",
+            out.display()
+        ))
+        .with_help("choose another folder with --out"))
+    };
+    let written = real(&out);
+    let judged = written.join(rejudge::FOLDER);
+    if read
+        .iter()
+        .any(|read| written.starts_with(read) || read.starts_with(&judged))
+    {
+        return refuse("that would change a folder that is being compared");
+    }
+    if out.join("manifest.json").exists() {
+        return refuse("it is a run folder");
+    }
+    if out.is_file() {
+        return refuse("it is a file");
+    }
+    Ok(out)
+}
+
+/// Follows links and `..`, also in a path whose end does not exist yet.
+fn real(path: &Path) -> PathBuf {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path)
+        .unwrap_or_else(|_| path.to_owned())
+        .components()
+    {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+        }
+        real = real.canonicalize().unwrap_or(real);
+    }
+    real
+}
