@@ -13,3 +13,5 @@ simulate() {
 simulate "Coverage of a mean's interval" ragtrial-stats coverage
 simulate "Self-preference, and the split of the variance" ragtrial-stats judges::
 simulate "False alarms and power of compare" ragtrial-stats false_alarms_and_power
+simulate "The rate corrected by labels" ragtrial-stats full_simulation_of_the_corrected_rate
+simulate "The corrected rate on RAGTruth" ragtrial full_coverage_on_ragtruth

@@ -15,6 +15,7 @@ mod filter;
 pub mod folder;
 mod format;
 mod ids;
+pub mod labels;
 mod passage;
 mod profile;
 mod selection;

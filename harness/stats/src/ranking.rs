@@ -27,7 +27,7 @@ impl Prediction {
 
 /// Predictions sorted once, highest score first, so that each measure takes linear time.
 #[derive(Clone, Debug)]
-pub struct Ranking(Vec<Prediction>);
+pub struct Ranking(pub(crate) Vec<Prediction>);
 
 impl Ranking {
     /// `None` if a score is NaN.
@@ -51,8 +51,13 @@ impl Ranking {
 
     /// Precision averaged over recall, tied scores entering together. `None` without positives.
     pub fn average_precision(&self) -> Option<f64> {
+        self.resampled_average_precision(|_| 1)
+    }
+
+    /// The average precision with each cluster taken `times(cluster)` times.
+    pub fn resampled_average_precision(&self, times: impl Fn(usize) -> u32) -> Option<f64> {
         let (mut found, mut flagged, mut sum) = (0.0, 0.0, 0.0);
-        for (positives, negatives) in self.steps(|_| 1) {
+        for (positives, negatives) in self.steps(times) {
             found += positives;
             flagged += positives + negatives;
             if positives > 0.0 {
@@ -80,6 +85,28 @@ impl Ranking {
             points.dedup_by_key(|(x, y)| (x.midpoint(*y) * stretches) as usize);
         }
         Some(points)
+    }
+
+    /// The (recall, precision) corners of the steps whose area is the average precision, thinned
+    /// to about `limit`. Empty without positives.
+    pub fn precision_recall_points(&self, limit: usize) -> Vec<(f64, f64)> {
+        let all: f64 = self.steps(|_| 1).map(|(positives, _)| positives).sum();
+        let (mut points, mut found, mut flagged) = (Vec::new(), 0.0_f64, 0.0);
+        let (stretches, mut drawn) = ((limit / 2) as f64, 0.0_f64);
+        for (positives, negatives) in self.steps(|_| 1) {
+            (found, flagged) = (found + positives, flagged + positives + negatives);
+            let recall = found / all;
+            if positives > 0.0 && (recall * stretches).floor() > (drawn * stretches).floor() {
+                points.extend([(drawn, found / flagged), (recall, found / flagged)]);
+                drawn = recall;
+            }
+        }
+        points
+    }
+
+    /// Highest score first.
+    pub fn predictions(&self) -> &[Prediction] {
+        &self.0
     }
 
     /// The weight of the positives and of the negatives at each distinct score.

@@ -58,7 +58,7 @@ fn execute(mut command: Command, json: bool, lang: Option<ragtrial::Language>) -
         Command::Compare(flags) => compare::execute(flags, json, lang),
         Command::Trend(flags) => trend::execute(flags, json, lang),
         Command::Init { file, out, data } => init::execute(&file, &out, data, json),
-        Command::Labels(action) => labels::execute(action, json),
+        Command::Labels(action) => labels::execute(action, json, lang),
         Command::Datasets(action) => datasets::execute(action, json),
         Command::Prompts { name } => prompts::execute(name.as_deref(), json),
         Command::Schema => output::print(format_args!("{:#}", ragtrial_runner::editor_schema())),

@@ -6,11 +6,14 @@ use std::path::PathBuf;
 use ragtrial_core::{Error, Result};
 use ragtrial_data::folder::{ClaimRow, RetrievedRow, Row, RunFolder, ScoreRow, TrialRow};
 
+use super::labels::Matched;
+
 pub struct Tables {
     pub trials: Stream<TrialRow>,
     pub scores: Stream<ScoreRow>,
     pub retrieved: Stream<RetrievedRow>,
     pub claims: Stream<ClaimRow>,
+    pub(super) labels: Matched,
 }
 
 impl Tables {
@@ -32,6 +35,7 @@ impl Tables {
             scores: Stream::open(folder, &scores, |row: &ScoreRow| &row.arm)?,
             retrieved: Stream::open(folder, &["rank", "relevant"], |row: &RetrievedRow| &row.arm)?,
             claims: Stream::open(folder, &claims, |row: &ClaimRow| &row.arm)?,
+            labels: Matched::read(folder)?,
         })
     }
 

@@ -153,3 +153,37 @@ fn small_examples_match_their_references_to_six_places() {
     close(result.interval.0, 0.184822);
     close(result.interval.1, 0.845481);
 }
+
+#[test]
+fn the_clustered_test_is_delongs_for_independent_answers_and_gains_nothing_from_copies() {
+    for case in cases("detection") {
+        let expect = &case["expect"];
+        let labels = numbers(&case["labels"]).into_iter().map(|y| y > 0.0);
+        let first = Prediction::independent(numbers(&case["a"]).into_iter().zip(labels));
+        let run: Vec<_> = first.into_iter().zip(numbers(&case["b"])).collect();
+        let once = clustered_delong(std::slice::from_ref(&run)).unwrap();
+        let second = expect["auroc_b"].as_f64().unwrap();
+        same(Some(second + once.difference), &expect["auroc_a"]);
+        let (_, p) = once.test.unwrap();
+        same(Some(p), &expect["delong_p_a_vs_b"]);
+        for copies in [vec![run.repeat(3)], vec![run.clone(); 3]] {
+            let (_, again) = clustered_delong(&copies).unwrap().test.unwrap();
+            assert!((p..p + 0.03).contains(&again), "{p} {again}");
+        }
+    }
+}
+
+#[test]
+fn the_corrected_rate_of_independent_answers_is_ppi_pys() {
+    for case in cases("ppi") {
+        let labels = numbers(&case["labels"]).into_iter().map(|y| Some(y > 0.0));
+        let labelled = numbers(&case["judge_on_labelled"]).into_iter().zip(labels);
+        let others = numbers(&case["judge_on_others"]).into_iter();
+        let answers = crate::corrected::independent(labelled.chain(others.map(|f| (f, None))));
+        let rate = corrected_rate(&answers).unwrap();
+        same(Some(rate.estimate), &case["expect"]["estimate"]);
+        let ((low, high), theirs) = (rate.interval.unwrap(), numbers(&case["expect"]["interval"]));
+        let wider = (high - low) / (theirs[1] - theirs[0]);
+        assert!((0.95..1.35).contains(&wider), "{wider}");
+    }
+}

@@ -27,9 +27,10 @@ fn auroc_is_computed_per_run_and_averaged() {
     assert_eq!(series.run_means, [Some(0.75), Some(0.875)]);
     assert_eq!((series.row.mean, counts(series)), (Some(0.8125), (8, 2, 1)));
     assert!(series.row.ci_low.unwrap() < 0.5);
-    assert_eq!((arm.rocs[0].positives, arm.rocs[0].negatives), (4, 4));
+    let pooled = &arm.detectors.as_ref().unwrap().detectors[0].pooled;
+    assert_eq!((pooled.n_hallucinated, pooled.n_sound), (4, 4));
     assert_eq!(
-        arm.rocs[0].points[..3],
+        pooled.curves.as_ref().unwrap().roc[..3],
         [(0., 0.), (0., 0.25), (0.25, 0.25)]
     );
     assert_eq!(series.row, experiment.first_arm().series[0].row);
@@ -62,7 +63,7 @@ fn one_class_has_no_auroc() {
     let series = &arm.series[0];
     assert_eq!((series.row.mean, counts(series)), (None, (0, 3, 0)));
     assert!(series.row.reason.as_ref().unwrap().contains("one class"));
-    assert!(arm.rocs.is_empty());
+    assert!(arm.detectors.is_none());
 }
 
 fn add_answer(experiment: &mut Experiment, trial: (usize, u32), refused: bool, answerable: bool) {
