@@ -115,6 +115,9 @@ pub struct JudgeFacts {
     pub prompt: Option<PromptFacts>,
     /// It runs the arm's own generator model.
     pub is_self: bool,
+    /// A panel's members; empty for any other judge.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<JudgeFacts>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,5 +8,5 @@ mod prompts;
 
 pub use case::Case;
 pub use citations::check_citations;
-pub use judges::{Judge, JudgeKind, build, verify_claims};
+pub use judges::{Judge, JudgeKind, Panel, build, verify_claims};
 pub use prompts::PROMPTS;

@@ -14,7 +14,8 @@ pub async fn impose(experiment: &Experiment, plans: &[Plan], door: &Door) -> Res
     };
     let mut models = Vec::new();
     for plan in plans {
-        let judges = plan.judges.iter().filter_map(|(_, judge)| match judge {
+        let voters = plan.judges.iter().flat_map(|(_, judge)| judge.voters());
+        let judges = voters.filter_map(|judge| match judge {
             JudgeName::Model(spec) => Some((**spec).clone()),
             _ => None,
         });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ragtrial_core::manifest::{ArmFacts, JudgeFacts, SystemFacts};
 use ragtrial_core::spec::ModelSpec;
 use ragtrial_core::{Result, Stage};
-use ragtrial_detect::{Judge, JudgeKind};
+use ragtrial_detect::{Judge, JudgeKind, Panel};
 use ragtrial_models::{Door, Model};
 use ragtrial_pipeline::{Generator, RetrieverModels, System};
 
@@ -61,12 +61,24 @@ impl Stages {
         };
         let mut judges = Vec::new();
         for (name, judge) in &plan.judges {
-            if let Some(kind) = judge_kind(judge, &plan, writer.as_ref(), door).await? {
-                if let JudgeKind::Model(model) = &kind {
-                    chatting.push((Stage::Judge, model.clone()));
+            let alone = [(name.clone(), judge.clone())];
+            let voters = match judge {
+                JudgeName::Panel(members) => &members[..],
+                _ => &alone,
+            };
+            let mut built = Vec::new();
+            for (name, voter) in voters {
+                if let Some(kind) = judge_kind(voter, &plan, writer.as_ref(), door).await? {
+                    if let JudgeKind::Model(model) = &kind {
+                        chatting.push((Stage::Judge, model.clone()));
+                    }
+                    let judge = ragtrial_detect::build(kind, door, &plan.prompts).await?;
+                    built.push((name.clone(), judge));
                 }
-                let judge = ragtrial_detect::build(kind, door, &plan.prompts).await?;
-                judges.push((name.clone(), judge));
+            }
+            match judge {
+                JudgeName::Panel(_) => judges.push((name.clone(), Box::new(Panel(built)) as _)),
+                _ => judges.extend(built),
             }
         }
         Ok(Self {
@@ -92,7 +104,8 @@ impl Stages {
             .and_then(|generator| generator.model.as_ref());
         for (name, judge) in &self.judges {
             let judge_facts = judge.facts();
-            let is_self = writer.is_some_and(|writer| judge_facts.models.contains(writer));
+            let is_self = judge_facts.members.is_empty()
+                && writer.is_some_and(|writer| judge_facts.models.contains(writer));
             facts.judges.push(JudgeFacts {
                 name: name.clone(),
                 is_self,
@@ -108,6 +121,9 @@ impl Stages {
             retriever.models = models.map(|model| model.info().facts.clone()).collect();
         }
         self.add_unapplied(&mut facts);
+        // A judge that is also in a panel has said everything twice.
+        let mut said = std::collections::HashSet::new();
+        facts.notes.retain(|note| said.insert(note.clone()));
         facts
     }
 
@@ -156,6 +172,7 @@ async fn judge_kind(
             })
         }
         JudgeName::Model(spec) => Some(JudgeKind::Model(door.model(spec).await?)),
+        JudgeName::Panel(_) => None,
     })
 }
 
@@ -163,7 +180,7 @@ async fn judge_kind(
 pub fn named_models(plan: &Plan) -> Vec<ragtrial_core::spec::ModelSpec> {
     let mut models: Vec<_> = plan.spec.models.values().cloned().collect();
     models.extend(generator_model(&plan.spec).ok().flatten());
-    for (_, judge) in &plan.judges {
+    for judge in plan.judges.iter().flat_map(|(_, judge)| judge.voters()) {
         if let JudgeName::Model(model) = judge {
             models.push((**model).clone());
         }

@@ -3,6 +3,7 @@
 pub(crate) mod lexical;
 mod llm;
 mod nli;
+mod panel;
 mod small;
 mod yes_no;
 
@@ -12,6 +13,7 @@ use ragtrial_core::{Claim, Result, Verdict, VerdictKind};
 use ragtrial_models::{CallError, Caller, Door, Model, Prompts, Task};
 
 use crate::case::{Case, Check};
+pub use panel::Panel;
 
 /// A claim is supported from this probability up.
 const SUPPORTED_FROM: f64 = 0.5;

@@ -1,14 +1,13 @@
 //! Two judges on the same answers: the gap in faithfulness, and agreement on claims.
 
+use ragtrial_core::Metric;
 use ragtrial_core::manifest::ArmFacts;
-use ragtrial_core::{Metric, Result, VerdictKind};
-use ragtrial_data::folder::ClaimRow;
 use ragtrial_stats::{Observation, kappa_of_table, paired_difference};
 
 use super::per_run::{Basis, resampled};
 use super::scores::Scores;
-use super::stream::Stream;
 use super::trials::Trials;
+use super::trust::{self, overlap};
 use super::{Estimate, JudgeGap};
 
 /// One trial's claims, by whether the first judge and whether the second found them supported.
@@ -31,11 +30,11 @@ pub fn gaps(
     arm: &ArmFacts,
     trials: &Trials,
     scores: &Scores,
-    rows: &mut Stream<ClaimRow>,
-) -> Result<Vec<JudgeGap>> {
-    let first = arm.judges.iter().position(|j| j.is_self).unwrap_or(0);
+    all: &trust::Verdicts,
+) -> Vec<JudgeGap> {
     let mut gaps = Vec::new();
-    for (second, verdicts) in read(arm, first, trials, rows)? {
+    for [first, second] in pairs(arm) {
+        let verdicts = tables(trials, all, [first, second]);
         let (first, second) = (&arm.judges[first], &arm.judges[second]);
         let columns = [first, second].map(|j| scores.column(Metric::Faithfulness, Some(&j.name)));
         let is_scored = arm.metrics.contains(&Metric::Faithfulness);
@@ -60,54 +59,33 @@ pub fn gaps(
             kappa: kappa(trials, &verdicts),
         });
     }
-    Ok(gaps)
+    gaps
 }
 
-/// For each judge but the first, its index and every trial's verdicts beside the first's.
-fn read(
-    arm: &ArmFacts,
-    first: usize,
-    trials: &Trials,
-    rows: &mut Stream<ClaimRow>,
-) -> Result<Vec<(usize, Vec<Verdicts>)>> {
-    let mut pairs: Vec<_> = (0..arm.judges.len())
-        .filter(|&judge| judge != first)
-        .map(|judge| (judge, vec![Verdicts::default(); trials.all.len()]))
-        .collect();
-    // One trial's verdicts, as (claim, judge, supported).
-    let mut pending: Vec<(u32, usize, bool)> = Vec::new();
-    let mut count = |trial: usize, pending: &mut Vec<(u32, usize, bool)>| {
-        pending.sort_unstable();
-        for claim in pending.chunk_by(|a, b| a.0 == b.0) {
-            let by = |judge| {
-                claim
-                    .iter()
-                    .find(|v| v.1 == judge)
-                    .map(|v| usize::from(v.2))
-            };
-            for (second, verdicts) in &mut pairs {
-                if let (Some(a), Some(b)) = (by(first), by(*second)) {
-                    verdicts[trial].0[a][b] += 1;
-                }
-            }
+/// Each pair of judges that share no model or member. The self judge comes first.
+fn pairs(arm: &ArmFacts) -> Vec<[usize; 2]> {
+    let mut order: Vec<usize> = (0..arm.judges.len()).collect();
+    order.sort_by_key(|&judge| !arm.judges[judge].is_self);
+    let later =
+        |(at, &first): (usize, &usize)| order[at + 1..].iter().map(move |&second| [first, second]);
+    let pairs = order.iter().enumerate().flat_map(later);
+    pairs
+        .filter(|&[a, b]| !overlap(&arm.judges[a], &arm.judges[b]))
+        .collect()
+}
+
+fn tables(trials: &Trials, all: &trust::Verdicts, [first, second]: [usize; 2]) -> Vec<Verdicts> {
+    let table = |trial: usize| {
+        let mut table = Verdicts::default();
+        for (a, b) in all
+            .of(trial)
+            .filter_map(|claim| claim[first].zip(claim[second]))
+        {
+            table.0[usize::from(a)][usize::from(b)] += 1;
         }
-        pending.clear();
+        table
     };
-    let mut trial = 0;
-    while let Some(row) = rows.next_of(&arm.name)? {
-        let next = trials.find(trial, &row.example_id, row.run, rows)?;
-        if next != trial {
-            count(trial, &mut pending);
-            trial = next;
-        }
-        let judge = arm.judges.iter().position(|judge| judge.name == row.judge);
-        if let (Some(judge), Some(verdict)) = (judge, row.verdict) {
-            let supported = verdict == VerdictKind::Supported.as_str();
-            pending.push((row.claim_index, judge, supported));
-        }
-    }
-    count(trial, &mut pending);
-    Ok(pairs)
+    (0..trials.all.len()).map(table).collect()
 }
 
 fn agreement(trials: &Trials, verdicts: &[Verdicts]) -> Option<Estimate> {

@@ -1,6 +1,8 @@
 //! One arm's trials, and the questions and clusters that they form.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
 
 use ragtrial_core::manifest::ArmFacts;
 use ragtrial_core::{Result, Status};
@@ -35,6 +37,8 @@ pub struct Trials {
     pub all: Vec<Trial>,
     questions: Vec<Question>,
     pub clusters: usize,
+    /// A hash of each cluster's group or question, by which other arms know it.
+    pub cluster_keys: Vec<u64>,
     pub runs: usize,
     pub seed: u64,
     pub failures: Tally,
@@ -58,10 +62,13 @@ impl Trials {
                 return Err(rows.bad_row(format!("the weight {weight} is negative or not finite")));
             }
             if (trials.questions.last()).is_none_or(|last| *last.id != row.example_id) {
+                let name = row.group.as_ref().ok_or(&row.example_id);
+                let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(name);
                 let fresh = trials.clusters;
                 let of_group = |group| *groups.entry(group).or_insert(fresh);
                 let cluster = row.group.map_or(fresh, of_group);
                 trials.clusters += usize::from(cluster == fresh);
+                trials.cluster_keys.resize(trials.clusters, key);
                 trials.questions.push(Question {
                     id: row.example_id.into(),
                     hash: u64::from_str_radix(&row.example_hash, 16).unwrap_or(0),
@@ -105,6 +112,15 @@ impl Trials {
             table.bad_row(format!(
                 "the trials table has no run {run} of example {id:?} at this place"
             ))
+        })
+    }
+
+    /// The indexes of each question's trials.
+    pub fn by_question(&self) -> impl Iterator<Item = Range<usize>> {
+        let by_question = self.all.chunk_by(|a, b| a.question == b.question);
+        by_question.scan(0, |end, runs| {
+            *end += runs.len();
+            Some(*end - runs.len()..*end)
         })
     }
 

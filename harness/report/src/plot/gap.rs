@@ -10,30 +10,38 @@ use crate::messages::Messages;
 use crate::wording::{self, Decimals};
 
 pub fn plot(analysis: &Analysis, words: &Messages) -> Result<Option<Plot>> {
-    let axis = |blocks: &[Block]| {
-        let ends = (blocks.iter().flat_map(|block| &block.rows)).flat_map(|row| {
-            [
-                row.mean,
-                row.interval.map(|i| i.0),
-                row.interval.map(|i| i.1),
-            ]
-        });
-        let furthest = ends.flatten().map(f64::abs).fold(0.0, f64::max);
-        let mut reaches = [0.1, 0.2, 0.4, 0.6].into_iter();
-        let reach = reaches.find(|&reach| furthest <= reach).unwrap_or(1.0);
-        let ticks = [-reach, -reach / 2.0, 0.0, reach / 2.0, reach];
-        Axis {
-            ticks: ticks.map(|tick| (tick, Decimals(2).signed(tick))).into(),
-            reference: Some(0.0),
-        }
-    };
     let rows = rows(analysis, |gap| gap.gap, Decimals::signed, words);
     let block = Block {
         title: words.get("gaps.gap"),
         aside: words.get("gaps.sign"),
         rows,
     };
-    draw(analysis, "judge-gap", "gaps.plot", vec![block], axis, words)
+    draw(
+        analysis,
+        "judge-gap",
+        "gaps.plot",
+        vec![block],
+        around_zero,
+        words,
+    )
+}
+
+pub(super) fn around_zero(blocks: &[Block]) -> Axis {
+    let ends = (blocks.iter().flat_map(|block| &block.rows)).flat_map(|row| {
+        [
+            row.mean,
+            row.interval.map(|i| i.0),
+            row.interval.map(|i| i.1),
+        ]
+    });
+    let furthest = ends.flatten().map(f64::abs).fold(0.0, f64::max);
+    let mut reaches = [0.1, 0.2, 0.4, 0.6].into_iter();
+    let reach = reaches.find(|&reach| furthest <= reach).unwrap_or(1.0);
+    let ticks = [-reach, -reach / 2.0, 0.0, reach / 2.0, reach];
+    Axis {
+        ticks: ticks.map(|tick| (tick, Decimals(2).signed(tick))).into(),
+        reference: Some(0.0),
+    }
 }
 
 /// The estimates of each pair of judges, a pair's arms next to each other.

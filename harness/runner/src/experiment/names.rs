@@ -20,22 +20,48 @@ pub enum JudgeName {
     Nli,
     Lexical,
     Model(Box<ModelSpec>),
+    /// Its members, none of which is a panel.
+    Panel(Vec<(String, JudgeName)>),
+}
+
+impl JudgeName {
+    /// A panel's members, or else the judge itself.
+    pub fn voters(&self) -> Vec<&JudgeName> {
+        match self {
+            Self::Panel(members) => members.iter().map(|(_, member)| member).collect(),
+            judge => vec![judge],
+        }
+    }
+
+    pub fn needs_generator(&self) -> bool {
+        self.voters().contains(&&Self::Own)
+    }
+}
+
+pub fn is_built_in_judge(name: &str) -> bool {
+    BUILT_IN_JUDGES.iter().any(|(known, _)| *known == name)
+}
+
+pub fn judge_name(spec: &Spec, name: &str) -> Result<JudgeName> {
+    let Some(members) = spec.panels.get(name) else {
+        return single_judge(spec, name);
+    };
+    let member = |name: &String| Ok((name.clone(), single_judge(spec, name)?));
+    let members: Result<_> = members.iter().map(member).collect();
+    members.map(JudgeName::Panel)
 }
 
 /// A name in `models` outranks a built-in one, so a spec can give `nli` another model.
-pub fn judge_name(spec: &Spec, name: &str) -> Result<JudgeName> {
+fn single_judge(spec: &Spec, name: &str) -> Result<JudgeName> {
     match BUILT_IN_JUDGES
         .into_iter()
         .find(|(known, _)| *known == name)
     {
         Some((_, judge)) if !spec.models.contains_key(name) => Ok(judge),
         _ => {
-            let model = model(
-                spec,
-                name,
-                "judge",
-                &BUILT_IN_JUDGES.map(|(known, _)| known),
-            )?;
+            let mut known = BUILT_IN_JUDGES.map(|(known, _)| known).to_vec();
+            known.extend(spec.panels.keys().map(String::as_str));
+            let model = model(spec, name, "judge", &known)?;
             Ok(JudgeName::Model(Box::new(model)))
         }
     }
@@ -137,7 +163,7 @@ pub fn check(arms: &[Arm]) -> Located<()> {
     let own = spec
         .judges
         .iter()
-        .position(|name| judge_name(spec, name) == Ok(JudgeName::Own));
+        .position(|name| judge_name(spec, name).is_ok_and(|judge| judge.needs_generator()));
     let no_model = arms
         .iter()
         .all(|arm| generator_model(&arm.spec) == Ok(None));
@@ -164,6 +190,7 @@ fn check_arm(spec: &Spec) -> Located<()> {
         ragtrial_models::check_model(model).map_err(|e| (e, KeyPath::of("models").key(name)))?;
     }
     super::system::check(spec)?;
+    super::panels::check(spec)?;
     check_retriever(spec).map_err(|error| (error, KeyPath::of("retriever")))?;
     generator_model(spec).map_err(|error| (error, KeyPath::of("generator.model")))?;
     for (index, name) in spec.judges.iter().enumerate() {

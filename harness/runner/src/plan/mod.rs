@@ -85,8 +85,9 @@ impl Plan {
         let mut judges = Vec::new();
         for name in &spec.judges {
             match judge_name(spec, name)? {
-                JudgeName::Own if generator_model(spec)?.is_none() => notes
-                    .push("This arm's generator has no model, so `self` did not judge it.".into()),
+                judge if judge.needs_generator() && generator_model(spec)?.is_none() => notes.push(
+                    format!("This arm's generator has no model, so `{name}` did not judge it."),
+                ),
                 judge => judges.push((name.clone(), judge)),
             }
         }
