@@ -19,6 +19,7 @@ mod local_models;
 mod providers;
 mod money;
 mod published;
+mod query;
 mod replay;
 mod resume;
 mod run;

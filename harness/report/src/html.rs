@@ -1,4 +1,4 @@
-//! The parts of the page that are not templates: its script, and its table of contents.
+//! The parts of the page that are not templates: its script, its contents and its emphasis.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{Environment, Value, context};
@@ -21,6 +21,9 @@ pub fn add_to(environment: &mut Environment) {
     let hash = BASE64_STANDARD.encode(Sha256::digest(&source));
     let [source, hash] = [source, hash].map(Value::from_safe_string);
     environment.add_global("script", context! { source, hash });
+    environment.add_filter("estimates", |text: &str| {
+        Value::from_serialize(estimates(text))
+    });
     environment.add_filter("sections", |html: &str| {
         let safe = |text: &str| Value::from_safe_string(text.to_owned());
         let entries = sections(html).map(|(id, title)| vec![safe(id), safe(title)]);
@@ -35,4 +38,42 @@ fn sections(html: &str) -> impl Iterator<Item = (&str, &str)> {
         let (title, _) = rest.split_once("<h2>")?.1.split_once("</h2>")?;
         Some((id, title))
     })
+}
+
+/// Cuts a sentence into prose, a figure and its interval, over and over, so that a page can let
+/// the figures stand out and the intervals recede.
+fn estimates(text: &str) -> Vec<[&str; 3]> {
+    let in_figure = |c: char| c.is_ascii_digit() || ".%+-−<>".contains(c);
+    let (mut pieces, mut done) = (Vec::new(), 0);
+    for (open, bracket) in text.match_indices(['(', '[', '（']) {
+        let inside = &text[open + bracket.len()..];
+        let Some((length, close)) = inside.match_indices([')', ']', '）']).next() else {
+            break;
+        };
+        let before = text.get(done..open).unwrap_or_default().trim_end();
+        let prose = before.trim_end_matches(in_figure);
+        let is_interval = inside.starts_with(in_figure) && inside[..length].ends_with(in_figure);
+        if is_interval && before.ends_with(|c: char| c.is_ascii_digit() || c == '%') {
+            let end = open + bracket.len() + length + close.len();
+            let interval = &text[done + before.len()..end];
+            pieces.push([prose, &before[prose.len()..], interval]);
+            done = end;
+        }
+    }
+    pieces.push([&text[done..], "", ""]);
+    pieces
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_a_figure_with_an_interval_stands_out_and_no_text_is_lost() {
+        let pieces = super::estimates("f1 (nli) is 7% (1% to 9%)，即 -0.2（-1 至 2）(");
+        let expected = [
+            ["f1 (nli) is ", "7%", " (1% to 9%)"],
+            ["，即 ", "-0.2", "（-1 至 2）"],
+            ["(", "", ""],
+        ];
+        assert_eq!(pieces, expected);
+    }
 }

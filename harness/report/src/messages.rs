@@ -30,6 +30,7 @@ pub struct Messages {
 }
 
 impl Messages {
+    #[cfg(test)]
     pub fn english() -> Self {
         Self::of(Language::English)
     }

@@ -8,10 +8,10 @@ explorer:
     counts every trial.
   left_out: >-
     Of the {n} left out, {failed} failed and {unfaithful} have a claim that is not supported.
-    To read them, run this in the report's folder:
+    To get every trial, or every such claim, run this in the report's folder:
   no_script: "Browsing the answers needs JavaScript. Without it, run this in the report's folder:"
   search: Search
-  search_hint: Words in a question, answer or passage
+  search_hint: Questions, answers, passages
   all: All
   clear: Clear
   by: {arm: Arm, run: Run, judge: Judge, verdict: Has a claim, status: Trials, slice: Slice, order: Order}
@@ -24,7 +24,7 @@ explorer:
     unsupported: unsupported
     disputed: judges disagree
     unjudged: no verdict
-  counted: "{n} {verdict}"
+  counted: "{verdict}: {n}"
   label: {"true": "label: hallucinated", "false": "label: sound"}
   score: {not_applicable: not applicable, failed: failed}
   showing: Trials {first} to {last} of {n}

@@ -4,9 +4,7 @@ findings:
   more: {one: 1 more finding, other: "{n} more findings"}
   see: Details
   skip: Skip to the answers
-  brackets: >-
-    A range in brackets is a 95% interval: other questions of the same kind could plausibly give
-    any value in it.
+  brackets: "A range in brackets is a 95% interval: the true value could well be anywhere in it."
   # Between two sentences.
   space: " "
   share: "{mean} ({ends})"
@@ -15,6 +13,7 @@ findings:
   in_arm: "{value} in {arm}"
   in_all: "{value} in every arm"
   span: between {low} and {high}
+  attached: Citations were attached afterwards, not written by the model.
   failed: >-
     {n} of {all} trials failed. Each is left out of the means that needed the failed step, so those
     could be biased.
@@ -33,7 +32,7 @@ findings:
       one: "{value} of answers have a claim that their passages do not support, as judged by {judge}."
       other: As judged by {judge}, the share of answers with an unsupported claim is {value}.
     answer_rate:
-      one: "{value} of questions were answered; refusals are not judged."
+      one: In all, {value} of questions were answered; refusals are not judged.
       other: The share of questions answered is {value}.
     f1:
       one: The answers' word overlap with the gold answers (F1) is {value}.
@@ -42,16 +41,16 @@ findings:
       one: "{value} of answers equal a gold answer."
       other: The share of answers that equal a gold answer is {value}.
     citation_recall:
-      one: "{value} of claims are supported by the passages that they cite, as judged by {judge}."
+      one: Their own citations support {value} of claims, as judged by {judge}.
       other: As judged by {judge}, the share of claims that their own citations support is {value}.
     citation_precision:
-      one: "{value} of citations help to support their claim, as judged by {judge}."
+      one: As judged by {judge}, {value} of citations help to support their claim.
       other: As judged by {judge}, the share of citations that help to support their claim is {value}.
     refusal_recall:
-      one: "{value} of unanswerable questions were refused."
+      one: The system refused {value} of unanswerable questions.
       other: The share of unanswerable questions refused is {value}.
     over_refusal:
-      one: "{value} of answerable questions were refused."
+      one: Of answerable questions, {value} were refused.
       other: The share of answerable questions refused is {value}.
     recall:
       one: The top {k} passages hold {value} of a question's gold passages.

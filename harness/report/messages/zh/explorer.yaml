@@ -3,7 +3,7 @@ explorer:
   lead: 展开一个试次，再点选一条论断，即可查看评审所依据的段落。
   holds_all: {one: 这里是唯一的 1 个试次。, other: "这里包含全部 {n} 个试次。"}
   holds_some: 为控制文件大小，本页只收录 {all} 个试次中的 {n} 个：随机抽取的 {random} 个，以及放得下的最差试次和失败试次。筛选和搜索只针对这些试次；报告的其余部分统计全部试次。
-  left_out: 未收录的 {n} 个试次中，{failed} 个失败，{unfaithful} 个含有未获支持的论断。如需查看，请在报告所在的文件夹中运行：
+  left_out: 未收录的 {n} 个试次中，{failed} 个失败，{unfaithful} 个含有未获支持的论断。如需导出全部试次或全部此类论断，请在报告所在的文件夹中运行：
   no_script: 浏览回答需要启用 JavaScript。也可以在报告所在的文件夹中运行：
   search: 搜索
   search_hint: 问题、回答或段落中的文字
@@ -19,7 +19,7 @@ explorer:
     unsupported: 无依据
     disputed: 评审有分歧
     unjudged: 无判定
-  counted: "{n} 条{verdict}"
+  counted: "{verdict}：{n} 条"
   label: {"true": 标注：有幻觉, "false": 标注：无幻觉}
   score: {not_applicable: 不适用, failed: 失败}
   showing: 第 {first} 至 {last} 个试次，共 {n} 个

@@ -4,7 +4,7 @@ findings:
   more: {one: 另有 1 项发现, other: "另有 {n} 项发现"}
   see: 详情
   skip: 跳到回答列表
-  brackets: 括号内为 95% 置信区间：换一批同类问题，结果可能是区间内的任何值。
+  brackets: 括号内为 95% 置信区间：真实值可能是区间内的任何值。
   space: ""
   share: "{mean}（{ends}）"
   ends: "{low} 至 {high}"
@@ -12,6 +12,7 @@ findings:
   in_arm: "{arm} 组 {value}"
   in_all: "各实验组均为 {value}"
   span: 最低 {low}，最高 {high}
+  attached: 引用是事后附加的，并非模型所写。
   failed: "{all} 个试次中有 {n} 个失败。依赖失败步骤的均值不含这些试次，因此可能有偏差。"
   all_failed: 全部 {n} 个试次均失败，依赖失败步骤的指标没有结果。
   questions: {one: 1 个问题, other: "{n} 个问题"}

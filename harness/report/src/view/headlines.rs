@@ -104,24 +104,29 @@ pub fn judged(metric: Metric, judge: Option<&str>, words: &Messages) -> String {
 }
 
 /// Only none is 0%, and only all is 100%.
-fn percent(value: f64) -> String {
-    match Decimals(1).plain(100.0 * value).as_str() {
-        "0.0" if value > 0.0 => "<0.1%".into(),
-        "100.0" if value < 1.0 - 1e-9 => ">99.9%".into(),
-        text => format!("{}%", text.trim_end_matches(".0")),
+fn percent(value: f64, decimals: usize) -> String {
+    let text = Decimals(decimals).plain(100.0 * value);
+    match text.trim_end_matches(".0") {
+        "0" | "100" if decimals == 0 => percent(value, 1),
+        "0" if value > 0.0 => "<0.1%".into(),
+        "100" if value < 1.0 - 1e-9 => ">99.9%".into(),
+        text => format!("{text}%"),
     }
 }
 
-fn ends(interval: Option<(f64, f64)>, words: &Messages) -> String {
-    match interval.map(|(low, high)| (percent(low), percent(high))) {
-        Some((low, high)) => words.fill("findings.ends", &[("low", &low), ("high", &high)]),
-        None => words.get("findings.no_interval"),
-    }
+/// A fraction and its interval's ends, with a decimal only where the interval is narrow.
+fn percents(mean: f64, interval: Option<(f64, f64)>, words: &Messages) -> (String, String) {
+    let Some((low, high)) = interval else {
+        return (percent(mean, 0), words.get("findings.no_interval"));
+    };
+    let [mean, low, high] = [mean, low, high].map(|x| percent(x, usize::from(high - low < 0.1)));
+    let ends = words.fill("findings.ends", &[("low", &low), ("high", &high)]);
+    (mean, ends)
 }
 
 /// A fraction and its interval, as a sentence has them.
 pub fn share(mean: f64, interval: Option<(f64, f64)>, words: &Messages) -> String {
-    let (mean, ends) = (percent(mean), ends(interval, words));
+    let (mean, ends) = percents(mean, interval, words);
     words.fill("findings.share", &[("mean", &mean), ("ends", &ends)])
 }
 
@@ -129,10 +134,16 @@ fn first_of<'a>(analysis: &'a Analysis, metrics: &[Metric]) -> Option<Headline<'
     (metrics.iter()).find_map(|&wanted| Headline::of(analysis, |metric| metric == wanted))
 }
 
+/// Recall, unless the arms' cut-offs differ and they share some other metric.
 fn retrieval(analysis: &Analysis) -> Option<Headline<'_>> {
-    Headline::of(analysis, |metric| matches!(metric, Metric::RecallAt(_)))
-        .or_else(|| Headline::of(analysis, |metric| matches!(metric, Metric::NdcgAt(_))))
-        .or_else(|| Headline::of(analysis, Metric::is_retrieval))
+    let kinds: [fn(Metric) -> bool; 4] = [
+        |metric| matches!(metric, Metric::RecallAt(_)),
+        |metric| matches!(metric, Metric::NdcgAt(_)),
+        |metric| metric == Metric::Mrr,
+        Metric::is_retrieval,
+    ];
+    let headlines = (kinds.into_iter()).filter_map(|kind| Headline::of(analysis, kind));
+    headlines.rev().max_by_key(|headline| headline.arms.len())
 }
 
 /// The metrics that must be read together, the weightiest first.
@@ -161,7 +172,11 @@ pub fn leading(analysis: &Analysis) -> Option<(Metric, Option<&str>)> {
 /// The finding of one of the four groups.
 pub fn finding<const GROUP: usize>(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
     let group = &groups(analysis)[GROUP];
-    let sentences = Vec::from_iter(group.iter().map(|h| h.sentence(analysis, words)));
+    let mut sentences = Vec::from_iter(group.iter().map(|h| h.sentence(analysis, words)));
+    let mut generators = analysis.manifest.arms.iter().flat_map(|arm| &arm.generator);
+    if group.iter().any(|h| h.metric.is_citation()) && generators.any(|g| g.citations_attached) {
+        sentences.push(words.get("findings.attached"));
+    }
     let finding = (!group.is_empty()).then(|| Finding {
         text: sentences.join(&words.get("findings.space")),
         certain: true,
@@ -187,13 +202,12 @@ pub fn failures(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
     Vec::from_iter(finding)
 }
 
-/// Names the headline whose interval is widest, if it is too wide or there is none.
+/// Names the first headline whose interval is too wide, or that has none.
 pub fn small_sample(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
     let groups = groups(analysis);
     let width = |s: &Series| (s.row.ci_low.zip(s.row.ci_high)).map_or(2.0, |(a, b)| b - a);
-    let all = groups.iter().flatten().flat_map(|headline| &headline.arms);
-    let widest = all.rev().max_by(|a, b| width(a.2).total_cmp(&width(b.2)));
-    let Some((.., series)) = widest.filter(|(.., series)| width(series) > WIDE) else {
+    let mut all = groups.iter().flatten().flat_map(|headline| &headline.arms);
+    let Some((.., series)) = all.find(|(.., series)| width(series) > WIDE) else {
         return Vec::new();
     };
     let (row, width) = (&series.row, width(series));
@@ -235,8 +249,8 @@ pub struct Tile {
 #[derive(Serialize)]
 struct TileValue {
     arm: usize,
-    text: String,
-    ends: String,
+    /// The mean, and its interval.
+    texts: (String, String),
     /// For the bar.
     mean: f64,
     low: Option<f64>,
@@ -261,8 +275,7 @@ pub fn tiles(analysis: &Analysis, words: &Messages) -> Vec<Tile> {
         values: (headline.arms.iter())
             .map(|&(arm, mean, Series { row, .. })| TileValue {
                 arm,
-                text: percent(mean),
-                ends: ends(row.ci_low.zip(row.ci_high), words),
+                texts: percents(mean, row.ci_low.zip(row.ci_high), words),
                 mean,
                 low: row.ci_low,
                 high: row.ci_high,
@@ -276,7 +289,7 @@ pub fn tiles(analysis: &Analysis, words: &Messages) -> Vec<Tile> {
 mod tests {
     #[test]
     fn only_none_is_shown_as_0_percent_and_only_all_as_100() {
-        let shown = [0.0, 0.0001, 0.5, 0.8124, 0.9999, 1.0].map(super::percent);
-        assert_eq!(shown, ["0%", "<0.1%", "50%", "81.2%", ">99.9%", "100%"]);
+        let shown = [0.0, 0.0001, 0.5, 0.8124, 0.9999, 1.0].map(|x| super::percent(x, 0));
+        assert_eq!(shown, ["0%", "<0.1%", "50%", "81%", ">99.9%", "100%"]);
     }
 }

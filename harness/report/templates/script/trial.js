@@ -14,14 +14,13 @@ function scoresOf(trial, judge) {
     .filter(({ by }) => !judge || !by || by === judge);
 }
 
-function verdictLine({ judge, verdict, support, reason, statement }) {
+function verdictLine({ judge, verdict, support, reason }) {
   return el(
     "div",
     { class: "verdict" },
     el("b", {}, judge),
     el("span", {}, t(`explorer.verdict.${verdict ?? "unjudged"}`)),
     support != null && el("span", {}, t("explorer.support", { p: support.toFixed(3) })),
-    statement && el("p", {}, t("explorer.statement"), shown(statement)),
     reason && el("p", { dir: "auto" }, shown(reason)),
   );
 }
@@ -34,7 +33,11 @@ function claimItem(claim, choose) {
     el("span", { dir: "auto" }, shown(claim.text)),
     badge(claim.kind),
   );
-  return el("li", { class: "claim" }, button, claim.verdicts.map(verdictLine));
+  const statements = new Map(claim.verdicts.map(({ statement }) => [kept(statement), statement]));
+  const checked = [...statements.values()].map(
+    (text) => text && el("p", { class: "verdict" }, t("explorer.statement"), shown(text)),
+  );
+  return el("li", { class: "claim" }, button, checked, claim.verdicts.map(verdictLine));
 }
 
 function scorePair({ metric, by, value }) {
@@ -73,20 +76,25 @@ function openTrial(details, trial, claims, judge) {
     titled(t("explorer.answer"), answer),
     items.length > 0 && titled(t("explorer.claims"), el("ol", { class: "claims" }, items)),
     references.length > 0 && titled(t("explorer.references"), el("ul", {}, references)),
+  );
+  const figures = el(
+    "div",
+    {},
     pairs(t("explorer.scores"), scoresOf(trial, judge).map(scorePair)),
     pairs(t("explorer.cells"), trial.cells),
   );
-  details.append(el("div", { class: "sides" }, reading, evidence));
+  details.append(el("div", { class: "sides" }, reading, evidence, figures));
   choose(KINDS.map((kind) => claims.find((claim) => claim.kind === kind)).find(Boolean));
 }
 
 function trialItem(trial, judge, severalRuns) {
   const claims = claimsOf(trial, judge);
   const counts = KINDS.map((kind) => [kind, claims.filter((c) => c.kind === kind).length]);
+  const question = kept(trial.question) ? shown(trial.question) : trial.id;
   const summary = el(
     "summary",
     {},
-    el("span", { class: "question", dir: "auto" }, kept(trial.question) ? shown(trial.question) : trial.id),
+    el("span", { class: "question", dir: "auto" }, question),
     el("span", { class: "preview", dir: "auto" }, kept(trial.answer)),
     el(
       "span",

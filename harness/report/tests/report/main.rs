@@ -9,6 +9,7 @@ use std::path::Path;
 
 use facts::arm;
 use ragtrial_core::Metric;
+use ragtrial_core::hash::sha256;
 use ragtrial_core::manifest::ArmFacts;
 use ragtrial_data::folder::{RunFolder, SummaryRow};
 use unicode_width::UnicodeWidthStr;
@@ -28,7 +29,11 @@ fn outputs(folder: &RunFolder) -> BTreeMap<String, String> {
     let plots = fs::read_dir(folder.path().join("plots")).unwrap();
     let plots = plots.map(|entry| format!("plots/{}", entry.unwrap().file_name().display()));
     let names = ["report.html", "report.md", "summary.json"].map(String::from);
-    let read = |name: &String| fs::read_to_string(folder.path().join(name)).unwrap();
+    // A picture is given by its hash.
+    let read = |name: &String| {
+        let bytes = fs::read(folder.path().join(name)).unwrap();
+        String::from_utf8(bytes).unwrap_or_else(|picture| sha256(picture.as_bytes()))
+    };
     let files = plots.chain(names).map(|name| (name.clone(), read(&name)));
     files.chain([("terminal".into(), terminal)]).collect()
 }
