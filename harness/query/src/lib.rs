@@ -1,6 +1,7 @@
 //! Internal to ragtrial, with no stable API: SQL over a run folder's tables.
 
 mod export;
+mod keywords;
 mod rows;
 mod statement;
 mod tables;
@@ -36,21 +37,28 @@ pub fn query(folder: &Path, sql: &str) -> Result<Rows> {
 }
 
 fn answer(folder: &Path, sql: &str) -> Result<Rows> {
-    let named = statement::tables(sql)?;
-    let mut tables = Tables::open(folder, &named)?;
-    let frame = tables.context.execute(sql).and_then(|plan| plan.collect());
-    frame.map(Rows::of).map_err(|cause| {
-        let error = Error::input(format!("the query failed: {}", first_paragraph(&cause)));
-        match tables.columns.is_empty() {
-            true => error,
-            false => error.with_help(tables.columns.join("\n        ")),
-        }
-    })
+    let sql = keywords::quoted(sql);
+    let mut tables = Tables::open(folder, &statement::tables(&sql)?)?;
+    let frame = tables.context.execute(&sql).and_then(|plan| plan.collect());
+    frame
+        .map(Rows::of)
+        .map_err(|cause| explained(&cause, &tables.columns))
 }
 
-/// Polars goes on with its own plan and a shortened list of columns.
-fn first_paragraph(error: &PolarsError) -> String {
-    let text = error.to_string();
-    let ends = ["\n\n", "; valid columns"].map(|end| text.find(end).unwrap_or(text.len()));
-    text[..ends[0].min(ends[1])].to_owned()
+fn explained(cause: &PolarsError, columns: &[String]) -> Error {
+    let whole = cause.to_string();
+    // Polars goes on with its own plan and a shortened list of columns, or prints a syntax tree.
+    let before = |text: &str, end| text.split(end).next().unwrap_or_default().to_owned();
+    let mut text = before(&before(&whole, "\n\n"), "; valid columns");
+    if text.contains("span: Span(") {
+        text = before(&text, " {") + " is not supported";
+    }
+    let error = Error::input(format!("the query failed: {text}"));
+    if text.contains("subquery") || text.contains("Exists") {
+        return error.with_help("use IN (SELECT …), or join with the subquery");
+    }
+    match columns {
+        [] => error,
+        _ => error.with_help(columns.join("\n        ")),
+    }
 }

@@ -21,9 +21,8 @@ pub fn tables(sql: &str) -> Result<Named> {
     let statements = (parser.try_with_sql(sql))
         .and_then(|mut parser| parser.parse_statements())
         .map_err(|cause| {
-            Error::input(cause.to_string()).with_help(
-                r#"put text in 'single quotes', and the columns "group", "end" and "references" in double quotes"#,
-            )
+            Error::input(cause.to_string())
+                .with_help(r#"put text in 'single quotes', and an unusual name in "double quotes""#)
         })?;
     let [statement] = &statements[..] else {
         let message = format!("a query is one statement, not {}", statements.len());

@@ -61,6 +61,8 @@ pub enum Command {
     Compare(super::compare::CompareFlags),
     /// Show each metric over many run folders
     Trend(super::trend::Flags),
+    /// Run SQL over a run folder's tables
+    Query(super::query::Flags),
     /// Have people label a sample of answers, to check the judges and correct their rates
     #[command(subcommand)]
     Labels(super::labels::Action),

@@ -9,6 +9,7 @@ mod init;
 mod labels;
 mod output;
 mod prompts;
+mod query;
 mod score;
 mod signals;
 mod trend;
@@ -56,6 +57,7 @@ fn execute(mut command: Command, json: bool, lang: Option<ragtrial::Language>) -
         }
         Command::Report { folder, gates } => gates.report(&folder, lang, json),
         Command::Compare(flags) => compare::execute(flags, json, lang),
+        Command::Query(flags) => query::execute(flags, json),
         Command::Trend(flags) => trend::execute(flags, json, lang),
         Command::Init { file, out, data } => init::execute(&file, &out, data, json),
         Command::Labels(action) => labels::execute(action, json, lang),

@@ -26,9 +26,13 @@ pub fn dry_run(dry_run: &DryRun, as_json: bool) -> Result<(), Error> {
     }
 }
 
-/// A reader that stops early, such as `head`, is no error.
 pub fn print(text: impl Display) -> Result<(), Error> {
-    match writeln!(stdout(), "{text}") {
+    delivered(writeln!(stdout(), "{text}"))
+}
+
+/// A reader that stops early, such as `head`, is no error.
+pub fn delivered(written: std::io::Result<()>) -> Result<(), Error> {
+    match written {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => Err(Error::unfinished(format!(
             "cannot write the result: {cause}"
         ))),

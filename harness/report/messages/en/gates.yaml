@@ -16,6 +16,7 @@ gates:
   left_out: "{n} more are not shown here."
   in_arm: "{rule} in arm {arm}"
   sentences: "{first} {second}"
+  after_phrase: "{first}. {second}"
   broken: The mean is {value}, which is not {bound}.
   straddles: The 95% interval lies on both sides of {threshold}, so other questions could give the other result.
   failed_trials:

@@ -16,6 +16,7 @@ gates:
   left_out: 另有 {n} 项未在此列出。
   in_arm: "{rule}（实验组 {arm}）"
   sentences: "{first}{second}"
+  after_phrase: "{first}。{second}"
   broken: 均值为 {value}，不满足 {bound}。
   straddles: 95% 置信区间跨过了 {threshold}，换一批问题可能得出相反的结果。
   failed_trials:

@@ -5,8 +5,8 @@ use std::str::FromStr;
 
 use ragtrial_core::{Error, Language, Metric, Result};
 
-use super::{ArmPair, Comparison, Difference, Obstacle, Verdict, gain, wording};
-use crate::gates::GateResult;
+use super::{ArmPair, Comparison, Difference, Obstacle, Verdict, Warning, gain, wording};
+use crate::gates::{GateResult, with_doubt};
 use crate::messages::Messages;
 
 /// A drop of exactly the limit passes, though 0.42 - 0.32 is not quite 0.1.
@@ -85,9 +85,13 @@ impl Comparison {
             if all.iter().any(|d| d.reason != Some(Obstacle::OnlyInNew)) {
                 all.retain(|d| d.reason != Some(Obstacle::OnlyInNew));
             }
-            let results = all
-                .iter()
-                .map(|d| result(name.clone(), pair, d, failure(d)));
+            let results = all.iter().map(|d| {
+                with_doubt(
+                    result(name.clone(), pair, d, failure(d), words),
+                    rule,
+                    words,
+                )
+            });
             or_failed(
                 results.collect(),
                 &name,
@@ -111,9 +115,7 @@ impl Comparison {
                 }),
             };
             let name = words.fill("compare.gate.no_worse", &[("metric", &d.metric)]);
-            let mut result = result(name, pair, d, failure);
-            result.reason = result.reason.or_else(|| wording::reason(d, words));
-            Some(result)
+            Some(result(name, pair, d, failure, words))
         };
         let of_pair = |pair: &ArmPair| {
             let qualities = pair.differences.iter().filter(|d| d.is_quality());
@@ -124,7 +126,20 @@ impl Comparison {
     }
 }
 
-fn result(rule: String, pair: &ArmPair, of: &Difference, failure: Option<String>) -> GateResult {
+/// A pass comes with what may have hidden a failure, since CI shows nothing else.
+fn result(
+    rule: String,
+    pair: &ArmPair,
+    of: &Difference,
+    failure: Option<String>,
+    words: &Messages,
+) -> GateResult {
+    let bias = pair.warnings.iter().find(|warning| match warning {
+        Warning::Failures { .. } | Warning::Unfinished { .. } => true,
+        Warning::Refusals { .. } => of.metric.needs_judge(),
+        _ => false,
+    });
+    let caveat = wording::reason(of, words).or(bias.map(|bias| wording::warning(bias, words)));
     GateResult {
         rule,
         arm: pair.new_arm.clone(),
@@ -132,7 +147,7 @@ fn result(rule: String, pair: &ArmPair, of: &Difference, failure: Option<String>
         value: of.difference,
         interval: of.interval(),
         passed: failure.is_none(),
-        reason: failure,
+        reason: failure.or(caveat),
         ..GateResult::default()
     }
 }

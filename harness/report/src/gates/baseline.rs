@@ -4,7 +4,6 @@ use ragtrial_core::{Error, Language, Result};
 use ragtrial_data::folder::RunFolder;
 
 use super::GateResult;
-use super::bounds::joined;
 use crate::compare::{self, Comparison, Examples, MaxDrop};
 use crate::messages::Messages;
 
@@ -34,15 +33,14 @@ pub fn against_baseline(
     };
     let mut results = Vec::new();
     for rule in rules {
-        let tested = comparison.max_drop(rule, language).into_iter();
-        results.extend(tested.map(|result| with_doubt(result, rule, words)));
+        results.extend(comparison.max_drop(rule, language));
         let unpaired = comparison.arms_only_in_new.iter();
         results.extend(unpaired.map(|arm| failing(rule, arm, words.get("gates.no_baseline"))));
     }
     (results, comparable(&comparison, rules).err())
 }
 
-fn with_doubt(mut result: GateResult, rule: &MaxDrop, words: &Messages) -> GateResult {
+pub(crate) fn with_doubt(mut result: GateResult, rule: &MaxDrop, words: &Messages) -> GateResult {
     let threshold = match rule.metric.direction() {
         ragtrial_core::Direction::Lower => rule.most,
         _ => 0.0 - rule.most,
@@ -51,7 +49,15 @@ fn with_doubt(mut result: GateResult, rule: &MaxDrop, words: &Messages) -> GateR
         (result.interval).is_some_and(|(low, high)| low < threshold && threshold < high);
     let doubt =
         (result.uncertain).then(|| words.fill("gates.straddles", &[("threshold", &threshold)]));
-    result.reason = joined([result.reason, doubt], words);
+    result.reason = [result.reason, doubt]
+        .into_iter()
+        .flatten()
+        .reduce(|first, second| {
+            words.fill(
+                "gates.after_phrase",
+                &[("first", &first), ("second", &second)],
+            )
+        });
     result
 }
 

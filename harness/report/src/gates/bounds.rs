@@ -33,7 +33,7 @@ pub fn test(rule: &Rule, analysis: &Analysis, words: &Messages) -> Vec<GateResul
             results.extend(rows.into_iter().map(|row| match row.mean {
                 Some(mean) => measured(rule, row, mean, words),
                 None => {
-                    let reason = row.reason.clone();
+                    let reason = (row.reason.as_ref()).map(|r| crate::wording::reasons(r, words));
                     let reason = reason.unwrap_or_else(|| words.get("results.no_reason"));
                     failing(
                         &row.judge,
@@ -72,7 +72,7 @@ fn measured(rule: &Rule, row: &SummaryRow, mean: f64, words: &Messages) -> GateR
     }
 }
 
-pub fn joined<const N: usize>(sentences: [Option<String>; N], words: &Messages) -> Option<String> {
+fn joined<const N: usize>(sentences: [Option<String>; N], words: &Messages) -> Option<String> {
     sentences.into_iter().flatten().reduce(|first, second| {
         words.fill("gates.sentences", &[("first", &first), ("second", &second)])
     })

@@ -9,6 +9,7 @@ mod view;
 use serde::{Deserialize, Serialize};
 
 pub use baseline::against_baseline;
+pub(crate) use baseline::with_doubt;
 pub use junit::junit;
 pub use stored::set;
 pub(crate) use stored::test;

@@ -114,13 +114,14 @@ impl Trend {
             )
         });
         let interval = point.ci_low.zip(point.ci_high);
+        let reason = (point.reason.as_ref()).map(|why| crate::wording::reasons(why, words));
         let changes = words.list(point.breaks.iter().cloned());
         Row {
             folder: folder.to_owned(),
             mean: Decimals::REPORT.optional(point.mean, words),
             interval: interval
                 .map_or_else(String::new, |ends| Decimals::REPORT.interval(ends, words)),
-            detail: words.list(counts.into_iter().chain(point.reason.clone())),
+            detail: words.list(counts.into_iter().chain(reason)),
             break_above: (!changes.is_empty())
                 .then(|| words.fill("trend.break", &[("changes", &changes)])),
         }
