@@ -36,8 +36,13 @@ fn assert_chinese(sandbox: &Sandbox, printed: &str) {
 fn the_bundled_configs_leave_no_english_sentence_in_a_chinese_report() {
     let endpoint = Endpoint::start(|call| call.judge_or("月亮是奶酪做的。[1]"));
     let address = format!("models.writer.base_url={}", endpoint.url);
+    // A comparison of arms quotes questions and answers.
+    let only_chinese = "dataset.filter.language=zh";
     let cases: [(_, &[&str]); 3] = [
-        ("offline", &["dataset.sample=20", "retriever.top_k=[1, 3]"]),
+        (
+            "offline",
+            &[only_chinese, "dataset.sample=20", "retriever.top_k=[1, 3]"],
+        ),
         ("system", &["dataset.limit=10"]),
         ("openai", &[&address, "judges=[self, lexical]"]),
     ];
@@ -109,7 +114,10 @@ fn every_plot_has_a_png_and_a_new_run_leaves_no_old_one() {
         paths.map(|path| path.with_extension("")).collect()
     };
     assert_eq!(files(&["runs=1"], "png"), files(&["runs=1"], "svg"));
-    assert_eq!(files(&["runs=1", "metrics=[f1]"], "png").len(), 1);
+    let recall = sandbox.path("out/plots/recall-at-k.png");
+    assert!(recall.exists());
+    assert!(!files(&["runs=1", "metrics=[f1]"], "png").is_empty());
+    assert!(!recall.exists());
 }
 
 /// The text of the plot of quality against cost. Each reply takes 100 tokens in and 10 out.

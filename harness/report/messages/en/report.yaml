@@ -258,10 +258,18 @@ usage:
     lead: >-
       Each arm's main metric with its 95% interval, against what it takes on average to answer a
       question: retrieval and generation, without judging. A shared call counts each time it is used.
-    cost: {title: Quality against cost, x: Cost per question}
-    latency: {title: Quality against latency, x: Milliseconds in calls per question}
-    tokens: {title: Quality against tokens, x: Tokens in and out per question}
-    point: "{arm} ({quality} at {amount})"
+    cost:
+      title: Quality against cost
+      x: Cost per question
+      point: "{arm} ({quality} at {amount})"
+    latency:
+      title: Quality against latency
+      x: Milliseconds in calls per question
+      point: "{arm} ({quality} at {amount} ms)"
+    tokens:
+      title: Quality against tokens
+      x: Tokens in and out per question
+      point: "{arm} ({quality} at {amount} tokens)"
   terminal:
     stage: "stage: model"
     calls: calls

@@ -224,10 +224,18 @@ usage:
   table: 内置价目表的日期为 {date}。
   tradeoff:
     lead: 图中是各实验组的主要指标及其 95% 置信区间，与回答一个问题的平均开销。开销只含检索和生成，不含评审；共用的调用每用到一次就计一次。
-    cost: {title: 质量与费用, x: 每个问题的费用}
-    latency: {title: 质量与延迟, x: 每个问题的调用耗时（毫秒）}
-    tokens: {title: 质量与 token 用量, x: 每个问题的 token 数（输入加输出）}
-    point: "{arm}（{quality}，开销 {amount}）"
+    cost:
+      title: 质量与费用
+      x: 每个问题的费用
+      point: "{arm}（{quality}，{amount}）"
+    latency:
+      title: 质量与延迟
+      x: 每个问题的调用耗时（毫秒）
+      point: "{arm}（{quality}，{amount} 毫秒）"
+    tokens:
+      title: 质量与 token 用量
+      x: 每个问题的 token 数（输入加输出）
+      point: "{arm}（{quality}，{amount} 个 token）"
   terminal:
     stage: 阶段：模型
     calls: 调用次数

@@ -70,8 +70,8 @@ note:
     to: 标注由专家对各论断的标注推导而来：需要引用的论断未得到所引内容的完整支持时，回答即算作幻觉；若结论取决于未经评判的论断，则该回答没有标注
   - from: "`prompts.{name}` was not used: it is for {purpose}, and this arm has none."
     to: 未使用 `prompts.{name}`：它用于{purpose}，而本实验组没有。
-  - from: This arm's generator has no model, so `self` did not judge it.
-    to: 本实验组的生成器不使用模型，因此 `self` 没有参与评审。
+  - from: This arm's generator has no model, so `{name}` did not judge it.
+    to: 本实验组的生成器不使用模型，因此 `{name}` 没有参与评审。
   - from: "{n} of the system's replies were logged by an earlier invocation. If the system has changed since, change `system.version` to ask it again."
     to: 被测系统的回复中有 {n} 条来自先前运行的日志。如果系统此后有改动，请修改 `system.version` 以重新请求。
   - from: "The system was not given the dataset's contexts; `system.role: generator` sends them."
@@ -166,6 +166,8 @@ failure:
     to: 评审模型给出的支持度为 {value}，不在 0 到 1 之间
   - from: the judge gave {n} verdicts for {claims} claims
     to: 评审模型对 {claims} 条论断给出了 {n} 个判定
+  - from: "member {name}: {failure}"
+    to: 成员 {name}：{failure}
 
 method:
   - from: structured verdicts from a language model
@@ -182,6 +184,8 @@ method:
     to: "{method}，排除问题自身"
   - from: dense ({model}, exact cosine)
     to: 稠密检索（{model}，精确余弦相似度）
+  - from: the majority of {members}
+    to: "{members} 的多数意见"
 
 source:
   - from: each example's own contexts

@@ -85,7 +85,12 @@ fn draw(svg: &str, fonts: &Fonts) -> io::Result<Picture> {
         font: fonts,
         ..Resolvers::default()
     };
-    let tree = Tree::from_str(svg, &Options::default(), &resolvers).map_err(io::Error::other)?;
+    let options = Options {
+        // Kerning is a quarter of the work, and hardly shows in short labels.
+        style_sheet: Some("text { font-kerning: none }".into()),
+        ..Options::default()
+    };
+    let tree = Tree::from_str(svg, &options, &resolvers).map_err(io::Error::other)?;
     let lacking = lacking(tree.root());
     if !lacking.is_empty() {
         return Ok(Picture::NoFontFor(lacking));

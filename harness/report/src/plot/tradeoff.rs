@@ -44,11 +44,12 @@ pub fn plot(analysis: &Analysis, words: &Messages) -> Result<Option<Plot>> {
     else {
         return Ok(None);
     };
+    let key = |part| format!("usage.tradeoff.{}.{part}", measure.name);
     let points = quality.iter().zip(&amounts).enumerate();
     let points = points.filter_map(|(arm, (Series { row, .. }, &x))| {
         let (mark, mean) = (Mark(arm), row.mean?);
         let label = words.fill(
-            "usage.tradeoff.point",
+            &key("point"),
             &[
                 ("arm", &arm_label(analysis, arm, words)),
                 ("quality", &Decimals::REPORT.plain(mean)),
@@ -60,18 +61,17 @@ pub fn plot(analysis: &Analysis, words: &Messages) -> Result<Option<Plot>> {
         Some(((mark, label), Curve { mark, points, band }))
     });
     let (legend, curves): (Vec<_>, Vec<_>) = points.unzip();
-    let say = |part| words.get(&format!("usage.tradeoff.{}.{part}", measure.name));
     let ticks = ticks(amounts.iter().copied().fold(0.0, f64::max));
     let frame = Frame {
         height: 260,
-        x_title: say("x"),
+        x_title: words.get(&key("x")),
         y_title: wording::judged(first, words),
         x_ticks: ticks.map(|x| (x, (measure.show)(x))).collect(),
         diagonal: false,
     };
     let heading = Heading {
         name: "quality-against-cost".into(),
-        title: say("title"),
+        title: words.get(&key("title")),
         legend,
     };
     curves::draw(heading, &frame, &curves).map(Some)
