@@ -146,6 +146,22 @@ fn max_drop_tests_the_difference_itself_and_fails_without_one() {
 }
 
 #[test]
+fn a_gate_that_passes_on_the_answers_left_says_how_many_were_refused() {
+    let sandbox = Sandbox::new();
+    score(&sandbox, "base", examples(0), &[]);
+    let shy = (0..40).map(|n| example(n, if n < 10 { "I don't know." } else { RIGHT }));
+    score(&sandbox, "new", shy, &[]);
+    let (status, found, _) = compare(&sandbox, &["--max-drop", "faithfulness=0.2"]);
+    assert_eq!(status, 0);
+    assert!(
+        found["gates"][0]["reason"]
+            .as_str()
+            .unwrap()
+            .contains("25.0%")
+    );
+}
+
+#[test]
 fn refusing_everything_does_not_pass_the_gate() {
     let sandbox = Sandbox::new();
     let only = ["--set", "metrics=[faithfulness]"];
@@ -374,7 +390,7 @@ fn a_runs_arms_are_compared_with_the_first_and_answers_stay_text() {
             .contains("worse")
     );
     let page = sandbox.read("out/report.html");
-    assert!(page.contains("is worse than") && page.contains("20 examples flipped"));
+    assert!(page.contains("B is worse than A") && page.contains("20 examples flipped"));
     assert!(page.contains("&lt;script&gt;1999") && !page.contains("<script>1999"));
     assert!(sandbox.path("out/plots/differences.svg").exists());
 }

@@ -17,7 +17,7 @@ compare:
       would find four times in five, and "more questions" how many more would find the observed
       difference as often.
   pair: "{new} minus {base}"
-  arm_of: "{folder} ({arm})"
+  arm_of: "{name} ({arm})"
   shared: >-
     Compared on the {shared} shared examples. Left out: {base} only in the baseline, {new} only on
     the new side, {changed} with a changed question or gold data.
@@ -60,7 +60,7 @@ compare:
     higher: higher
     no_detectable_change: no detectable change
   plot:
-    title: Differences, with 95% intervals
+    title: Change from the base, with 95% intervals
     higher: Higher is better
     lower: Lower is better
     neither: Not a quality of the system

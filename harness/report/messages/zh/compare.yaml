@@ -11,7 +11,7 @@ compare:
     one: “可检出”是当前样本有八成把握检出的最小变化；“还需问题数”是以同样把握检出当前差值还需增加的问题数。
     other: 结论经过 {n} 项检验的 Holm 校正，置信区间则未校正，因此区间不含 0 时结论仍可能是“未检出变化”。“可检出”是当前样本有八成把握检出的最小变化；“还需问题数”是以同样把握检出当前差值还需增加的问题数。
   pair: "{new} 减 {base}"
-  arm_of: "{folder}（{arm}）"
+  arm_of: "{name}（{arm}）"
   shared: 仅对比共有的 {shared} 个样本。未计入：仅基线有的 {base} 个，仅新版有的 {new} 个，问题或标准答案有改动的 {changed} 个。
   lone:
     base: 仅基线有的实验组，未对比：{arms}
@@ -52,7 +52,7 @@ compare:
     higher: 升高
     no_detectable_change: 未检出变化
   plot:
-    title: 差值及 95% 置信区间
+    title: 相对基线的差值及 95% 置信区间
     higher: 越高越好
     lower: 越低越好
     neither: 不衡量系统质量

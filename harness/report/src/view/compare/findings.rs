@@ -7,7 +7,7 @@ use crate::analysis::Analysis;
 use crate::compare::{ArmPair, Comparison, Difference, Verdict, Warning, wording};
 use crate::messages::Messages;
 use crate::view::findings::Finding;
-use crate::wording::Decimals;
+use crate::wording::{Decimals, letter};
 
 const MOST_METRICS: usize = 3;
 const CHANGES: [Verdict; 4] = [
@@ -27,7 +27,10 @@ pub fn findings(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
 /// What got worse comes first, and what is uncertain last.
 pub fn findings_of(comparison: &Comparison, subject: Subject, words: &Messages) -> Vec<Finding> {
     let say = |key: &str, pair: &ArmPair, values: &[(&str, &dyn Display)], certain| {
-        let [base, new] = subject.names(pair, words);
+        let [base, new] = match subject {
+            Subject::Arms => pair.indexes.map(letter),
+            Subject::Folders(_) => subject.names(pair, words),
+        };
         let sides: [(&str, &dyn Display); 2] = [("base", &base), ("new", &new)];
         Finding {
             text: words.fill(key, &[&sides, values].concat()),

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::compare::{ArmPair, Comparison, Difference, Obstacle, Verdict, wording};
 use crate::messages::Messages;
 use crate::plot::{self, Plot};
-use crate::wording::Decimals;
+use crate::wording::{Decimals, letter};
 pub use findings::{findings, findings_of};
 
 /// What is being compared.
@@ -25,11 +25,14 @@ impl Subject<'_> {
     pub fn names(self, pair: &ArmPair, words: &Messages) -> [String; 2] {
         let arms = [&pair.base_arm, &pair.new_arm];
         [0, 1].map(|side| match self {
-            Self::Arms => arms[side].clone(),
+            Self::Arms => {
+                let letter = letter(pair.indexes[side]);
+                words.fill("compare.arm_of", &[("name", &letter), ("arm", arms[side])])
+            }
             Self::Folders(names) if arms[side] == "default" => names[side].to_owned(),
             Self::Folders(names) => words.fill(
                 "compare.arm_of",
-                &[("folder", &names[side]), ("arm", arms[side])],
+                &[("name", &names[side]), ("arm", arms[side])],
             ),
         })
     }
@@ -94,11 +97,10 @@ pub fn section(comparison: &Comparison, subject: Subject, words: &Messages) -> R
         notes: pair_notes(pair, words),
         flips: flips::flips(pair, words),
     });
-    let titles: Vec<_> = comparison
-        .arms
-        .iter()
-        .map(|p| pair_title(p, subject, words))
-        .collect();
+    let titles = comparison.arms.iter().map(|pair| match subject {
+        Subject::Arms => pair.new_arm.clone(),
+        Subject::Folders(_) => pair_title(pair, subject, words),
+    });
     Ok(Section {
         title: words.get(title),
         lead: words.get(lead),
@@ -106,7 +108,7 @@ pub fn section(comparison: &Comparison, subject: Subject, words: &Messages) -> R
         notes: lone_arms(comparison, words),
         pairs: pairs.collect(),
         open: matches!(subject, Subject::Folders(_)),
-        plots: plot::differences::plot(comparison, titles, words)?
+        plots: plot::differences::plot(comparison, titles.collect(), words)?
             .into_iter()
             .collect(),
     })
