@@ -107,7 +107,16 @@ fn self_preference_is_told_from_leniency_when_generators_differ_in_quality() {
     assert_near(&bias(&trust, "alpha")["self_preference"], 0.08, 0.04);
     assert_near(&bias(&trust, "beta")["self_preference"], 0.0, 0.03);
     assert_near(&bias(&trust, "alpha")["leniency"], 0.0, 0.02);
-    assert_near(&bias(&trust, "beta")["leniency"], 0.4 * 0.45, 0.03);
+    // Beta is held against gamma on alpha's 2,000 claims, where 0.4 * 0.45 is planted.
+    let claims = sandbox.rows::<ClaimRow>("out");
+    let supported = |judge: &str| {
+        let rows = claims.iter().filter(|row| row.claim.contains("alpha"));
+        let rows = rows.filter(|row| row.judge == judge && row.support > Some(0.5));
+        rows.count() as f64 / 2000.0
+    };
+    let leniency = supported("beta") - supported("gamma");
+    assert!((leniency - 0.18).abs() < 0.04);
+    assert_near(&bias(&trust, "beta")["leniency"], leniency, 1e-9);
     assert_eq!(
         bias(&trust, "gamma")["self_preference"]["reason"],
         "not_a_generator"

@@ -75,6 +75,7 @@ trust:
     favours: "The judge {judge} favours its own model's claims: its self-preference is {value}."
     harsher: "The judge {judge} is harder on its own model's claims: its self-preference is {value}."
     no_preference: "The judge {judge} shows no detectable self-preference: {value}."
+    may_prefer: "The self-preference of the judge {judge} is {value}, which among several judges could be chance."
     unknown: "The self-preference of the judge {judge} is unknown: {value}."
     reversed: "The ranking depends on the judge: {first} and {second} swap places on {metric}, by more than noise."
     within_noise: "Judges order {first} and {second} differently on {metric}, but that is within noise."

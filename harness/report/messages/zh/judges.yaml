@@ -59,6 +59,7 @@ trust:
     favours: 评审模型 {judge} 偏袒自己写的论断：自我偏好为 {value}。
     harsher: 评审模型 {judge} 对自己写的论断更严格：自我偏好为 {value}。
     no_preference: 未检测到评审模型 {judge} 有自我偏好：{value}。
+    may_prefer: 评审模型 {judge} 的自我偏好为 {value}；同时检验了多个评审模型，这可能出于偶然。
     unknown: 无法估计评审模型 {judge} 的自我偏好：{value}。
     reversed: 排序取决于评审模型：{first} 与 {second} 在 {metric} 上的先后发生逆转，且超出噪声范围。
     within_noise: 各评审模型对 {first} 与 {second} 在 {metric} 上的排序不同，但差异在噪声范围内。

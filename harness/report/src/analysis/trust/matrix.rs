@@ -1,11 +1,11 @@
 //! Each generator by each judge, and the biases that the crossing shows.
 
 use ragtrial_core::Metric;
-use ragtrial_stats::{CrossJudged, Unidentified};
+use ragtrial_stats::{CrossJudged, Unidentified, holm};
 use serde::Serialize;
 
 use super::roster::Roster;
-use super::{Figure, Scored, Why};
+use super::{Figure, LEVEL, Scored, Why};
 use crate::analysis::Estimate;
 
 #[derive(Clone, Debug, Serialize)]
@@ -37,6 +37,14 @@ pub struct Bias {
     pub other_claims: u64,
     pub leniency: Figure,
     pub self_preference: Figure,
+    /// For having none, after Holm's correction over the judges. `None` without an interval.
+    pub self_preference_p: Option<f64>,
+}
+
+impl Bias {
+    pub fn has_preference(&self) -> bool {
+        self.self_preference_p.is_some_and(|p| p < LEVEL)
+    }
 }
 
 pub(super) fn of(roster: &Roster, metric: Metric, scored: &[Scored]) -> Option<Matrix> {
@@ -80,10 +88,11 @@ pub(super) fn biases(roster: &Roster, claims: &CrossJudged) -> Vec<Bias> {
         .enumerate()
         .map(|(judge, standing)| {
             let (name, facts) = &roster.judges[judge];
+            let preference = claims.self_preference(judge);
             let (leniency, self_preference) = match facts.members.is_empty() {
                 true => (
                     signed(claims.leniency(judge), Why::NoForeignClaims),
-                    match claims.self_preference(judge) {
+                    match preference {
                         Ok(found) => signed(Some(found), Why::WeakJudges),
                         Err(cause) => Figure::null(why(cause, roster.generators.len())),
                     },
@@ -107,9 +116,16 @@ pub(super) fn biases(roster: &Roster, claims: &CrossJudged) -> Vec<Bias> {
                 other_claims: count(false),
                 leniency,
                 self_preference,
+                self_preference_p: preference.ok().and_then(|found| found.p()),
             }
         });
-    biases.collect()
+    let mut biases: Vec<Bias> = biases.collect();
+    let raw: Vec<f64> = biases.iter().filter_map(|b| b.self_preference_p).collect();
+    let tested = biases.iter_mut().flat_map(|b| &mut b.self_preference_p);
+    for (p, corrected) in tested.zip(holm(&raw).unwrap_or_default()) {
+        *p = corrected;
+    }
+    biases
 }
 
 fn why(cause: Unidentified, generators: usize) -> Why {

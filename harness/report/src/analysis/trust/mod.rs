@@ -31,6 +31,8 @@ pub use variance::{Advice, Variance};
 pub(super) use verdicts::Verdicts;
 
 const FORMAT_VERSION: u32 = 1;
+/// A corrected p-value under this makes a finding.
+const LEVEL: f64 = 0.05;
 
 /// The content of `judges.json`.
 #[derive(Clone, Debug, Serialize)]

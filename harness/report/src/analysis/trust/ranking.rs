@@ -6,9 +6,7 @@ use ragtrial_stats::{Folds, Jackknifed, holm};
 use serde::Serialize;
 
 use super::roster::{Roster, independent};
-use super::{Figure, Scored, Why};
-
-const LEVEL: f64 = 0.05;
+use super::{Figure, LEVEL, Scored, Why};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct ArmPair {

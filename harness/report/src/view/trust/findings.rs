@@ -59,16 +59,17 @@ fn preference(bias: &Bias, words: &Messages) -> Option<Finding> {
         (_, Some(Why::NotAGenerator | Why::Panel)) => return None,
         (_, Some(why)) => ("trust.found.unknown", reason(why, words)),
         (value, None) => (
-            match (figure.excludes_zero(), value > Some(0.0)) {
+            match (bias.has_preference(), value > Some(0.0)) {
                 (true, true) => "trust.found.favours",
                 (true, false) => "trust.found.harsher",
+                _ if figure.excludes_zero() => "trust.found.may_prefer",
                 (false, _) => "trust.found.no_preference",
             },
             shown(figure, Decimals::signed, words),
         ),
     };
     let text = words.fill(key, &[("judge", &bias.judge), ("value", &value)]);
-    Some(finding(text, figure.excludes_zero(), "judge-bias"))
+    Some(finding(text, bias.has_preference(), "judge-bias"))
 }
 
 fn ranking(analysis: &Analysis, words: &Messages) -> Option<Finding> {

@@ -5,7 +5,7 @@ use ragtrial_core::Result;
 use super::findings::advice;
 use super::{Cell, Row, Section, variant};
 use crate::analysis::Analysis;
-use crate::analysis::trust::{Concord, Figure};
+use crate::analysis::trust::{Concord, Figure, Why};
 use crate::messages::Messages;
 use crate::plot;
 use crate::wording::{Decimals, letter};
@@ -77,11 +77,15 @@ pub fn biases(analysis: &Analysis, words: &Messages) -> Section {
     let mut section = section("judge-bias", "bias", &head, words);
     let biases = analysis.trust.biases.iter();
     for bias in biases.filter(|_| analysis.trust.matrix.is_some()) {
+        let count = |claims: u64| match bias.self_preference.reason {
+            Some(Why::Panel) => Cell::quiet(words.get("format.missing")),
+            _ => Cell::quiet(claims),
+        };
         let cells = [
             Cell::of(&bias.leniency, Decimals::signed, words),
             Cell::of(&bias.self_preference, Decimals::signed, words),
-            Cell::quiet(bias.own_claims),
-            Cell::quiet(bias.other_claims),
+            count(bias.own_claims),
+            count(bias.other_claims),
         ];
         section.rows.push(row(&[], &bias.judge, cells));
     }
