@@ -141,3 +141,9 @@ fn a_query_reads_only_the_folder_and_a_mistake_gets_the_valid_names() {
     }
     assert_eq!(sandbox.files(FOLDER), before);
 }
+
+#[test]
+fn a_panic_of_the_engine_is_a_plain_error() {
+    let finished = query(&scored(), "SELECT references + 1 FROM trials", "table");
+    assert!(!finished.fails(2, "cannot run").contains("panicked"));
+}
