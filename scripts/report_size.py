@@ -51,8 +51,12 @@ def main() -> None:
         data, out, draw = Path(folder, "rows.jsonl"), Path(folder, "out"), random.Random(1)
         with data.open("w") as file:
             for number in range(count):
-                columns = {"district": number, "weekday": number % 7}
-                file.write(json.dumps(row(number, draw) | columns) + "\n")
+                example = row(number, draw)
+                columns = {
+                    "region": str(example["question"]).split()[3],
+                    "length": number * 7919 % 1000,
+                }
+                file.write(json.dumps(example | columns) + "\n")
         command = [RAGTRIAL, "score", str(data), "--judge", "lexical", "--out", str(out)]
         subprocess.run(command, check=True, capture_output=True)
         print_times(out / "report.html")

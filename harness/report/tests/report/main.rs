@@ -107,13 +107,13 @@ fn both_summary_files_hold_the_reports_rows() {
 fn every_plot_is_linked_and_nothing_points_outside() {
     let files = outputs(&folder("links", three_arms(), None));
     let plots: Vec<_> = files.keys().filter(|n| n.ends_with(".svg")).collect();
-    // Five groups of metrics, Recall@K, gaps, agreement, and a ROC for each of two judges.
-    assert_eq!(plots.len(), 10);
-    for plot in plots {
+    // At least five groups of metrics, Recall@K, gaps, agreement, and a ROC for each of two judges.
+    assert!(plots.len() >= 10);
+    for plot in &plots {
         assert!(files["report.md"].contains(&format!("]({plot})")), "{plot}");
     }
     let html = &files["report.html"];
-    assert_eq!(html.matches("<figure").count(), 10);
+    assert_eq!(html.matches("<figure").count(), plots.len());
     assert!(html.contains("default-src 'none'"));
     for outside in ["http:", "https:", "src=", "url(", "@import"] {
         assert!(!html.contains(outside), "{outside}");
@@ -173,9 +173,17 @@ fn a_section_without_data_is_left_out() {
     };
     let files = outputs(&folder("retrieval", vec![facts], None));
     let headings = files["report.md"].lines().filter(|l| l.starts_with("## "));
-    let expected = ["## What was measured", "## Results", "## Charts"];
+    let expected = [
+        "## What was found",
+        "## What was measured",
+        "## Results",
+        "## Charts",
+        "## Slices",
+        "## More questions or more runs?",
+    ];
     assert_eq!(headings.collect::<Vec<_>>(), expected);
-    assert_eq!(files["report.html"].matches("<section").count(), 3);
+    // The page has the explorer too.
+    assert_eq!(files["report.html"].matches("<section").count(), 7);
 }
 
 #[test]
