@@ -25,7 +25,7 @@ labels:
     specificity: Specificity
     counts: Labelled hallucinated
   counts: "{n} of {all}"
-  unscored: "{n} more not scored"
+  unscored: "({n} more not scored)"
   missing: "{value} ({why})"
   of_arm: "Arm {arm}: {text}"
   finding: >-

@@ -17,7 +17,7 @@ labels:
     specificity: 特异度
     counts: 标注为有幻觉
   counts: "{n} / {all}"
-  unscored: 另有 {n} 条未评分
+  unscored: （另有 {n} 条未评分）
   missing: "{value}（{why}）"
   of_arm: 实验组 {arm}：{text}
   finding: 经 {n} 条已标注回答校正，幻觉率为 {corrected}；评审模型 {judge} 单独给出的是 {raw}。

@@ -3,9 +3,11 @@
 use serde::Serialize;
 
 use super::findings::Finding;
+use super::headlines::share;
 use super::measures::{Cell, Row, Table, inline, of_arm};
 use crate::analysis::Analysis;
 use crate::analysis::labels::{Correction, JudgeCorrection};
+use crate::analysis::measure::Measure;
 use crate::messages::Messages;
 
 /// A wider interval leaves the rate an open question.
@@ -66,12 +68,17 @@ pub fn findings(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
     let rates = corrections(analysis).filter_map(|(_, arm)| {
         let judges = (arm.judges.iter()).filter(|judge| judge.corrected_rate.value.is_some());
         let judge = judges.min_by(|a, b| width(a).total_cmp(&width(b)))?;
-        let text = of_arm(
-            analysis,
-            &arm.arm,
-            sentence("labels.finding", judge, words),
-            words,
+        let percent = |rate: Measure| Some(share(rate.value?, rate.interval, words));
+        let text = words.fill(
+            "labels.finding",
+            &[
+                ("judge", &judge.judge),
+                ("n", &(judge.n_hallucinated + judge.n_sound)),
+                ("corrected", &percent(judge.corrected_rate)?),
+                ("raw", &percent(judge.judge_rate)?),
+            ],
         );
+        let text = of_arm(analysis, &arm.arm, text, words);
         Some(finding(text, fair && width(judge) <= WIDEST_CERTAIN))
     });
     let warnings = warnings.into_iter().map(|text| finding(text, false));
@@ -80,20 +87,14 @@ pub fn findings(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
 
 /// Paragraphs for the terminal.
 pub fn lines(analysis: &Analysis, words: &Messages) -> Vec<String> {
-    let lines = judges(analysis).map(|(_, arm, judge)| {
-        of_arm(
-            analysis,
-            &arm.arm,
-            sentence("labels.line", judge, words),
-            words,
-        )
-    });
+    let lines = judges(analysis)
+        .map(|(_, arm, judge)| of_arm(analysis, &arm.arm, line(judge, words), words));
     lines.chain(warnings(analysis, words)).collect()
 }
 
-fn sentence(key: &str, judge: &JudgeCorrection, words: &Messages) -> String {
+fn line(judge: &JudgeCorrection, words: &Messages) -> String {
     words.fill(
-        key,
+        "labels.line",
         &[
             ("judge", &judge.judge),
             ("n", &(judge.n_hallucinated + judge.n_sound)),

@@ -93,7 +93,7 @@ fn full_simulation_of_the_corrected_rate() {
             .into_iter()
             .flat_map(|a| [(a, 50.0), (a, 150.0)])
         {
-            let covered = coverage(rate, accuracy, labels, 2000);
+            let covered = coverage(rate, accuracy, labels, 10_000);
             println!("rate {rate}, judge's accuracy {accuracy}, {labels} labels: {covered:.3}");
             all.push(covered);
         }

@@ -184,6 +184,8 @@ fn the_corrected_rate_of_independent_answers_is_ppi_pys() {
         same(Some(rate.estimate), &case["expect"]["estimate"]);
         let ((low, high), theirs) = (rate.interval.unwrap(), numbers(&case["expect"]["interval"]));
         let wider = (high - low) / (theirs[1] - theirs[0]);
-        assert!((0.95..1.35).contains(&wider), "{wider}");
+        // The allowances for a small sample fade as the labels grow.
+        let many = answers.iter().filter_map(|answer| answer.label).count() >= 100;
+        assert!(wider >= 1.0 && (wider < 1.25 || !many), "{wider}");
     }
 }
