@@ -114,10 +114,10 @@ fn every_plot_has_a_png_and_a_new_run_leaves_no_old_one() {
         paths.map(|path| path.with_extension("")).collect()
     };
     assert_eq!(files(&["runs=1"], "png"), files(&["runs=1"], "svg"));
-    let recall = sandbox.path("out/plots/recall-at-k.png");
-    assert!(recall.exists());
+    let old = sandbox.path("out/plots/metrics-faithfulness.png");
+    assert!(old.exists());
     assert!(!files(&["runs=1", "metrics=[f1]"], "png").is_empty());
-    assert!(!recall.exists());
+    assert!(!old.exists());
 }
 
 /// The text of the plot of quality against cost. Each reply takes 100 tokens in and 10 out.
