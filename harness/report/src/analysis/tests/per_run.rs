@@ -1,9 +1,11 @@
 use ragtrial_core::Metric::*;
 use ragtrial_core::Status;
+use ragtrial_core::manifest::LabelSource;
 
 use super::*;
 
 fn add_risk(experiment: &mut Experiment, trial: (usize, u32), label: Option<bool>, risk: Score) {
+    experiment.manifest.arms[0].labels = Some(LabelSource::Dataset);
     experiment.trial(trial.0, trial.1).label = label;
     experiment.score(Risk, Some("nli"), risk);
 }
