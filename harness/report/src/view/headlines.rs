@@ -58,15 +58,16 @@ impl<'a> Headline<'a> {
         };
         let mut sorted = self.arms.clone();
         sorted.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let alike = |(_, mean, series): &(usize, f64, &Series)| {
-            share(*mean, series.row.ci_low.zip(series.row.ci_high), words)
-        };
         match &sorted[..] {
-            [first, _, ..]
+            [low, .., high]
                 if sorted.len() == analysis.arms.len()
-                    && sorted.iter().all(|arm| alike(arm) == alike(first)) =>
+                    && percent(low.1, 1) == percent(high.1, 1) =>
             {
-                words.fill("findings.in_all", &[("value", &alike(first))])
+                // One interval that holds every arm's.
+                let intervals = sorted.iter().map(|(.., s)| s.row.ci_low.zip(s.row.ci_high));
+                let all = intervals.reduce(|a, b| Some((a?.0.min(b?.0), a?.1.max(b?.1))));
+                let value = share(low.1, all.flatten(), words);
+                words.fill("findings.in_all", &[("value", &value)])
             }
             [low, .., high] if sorted.len() > MOST_ARMS => words.fill(
                 "findings.span",
