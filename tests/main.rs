@@ -1,8 +1,8 @@
 //! End-to-end tests of the `ragtrial` command, in one binary.
 
-mod chaos;
 mod batches;
 mod browser;
+mod chaos;
 mod compare;
 mod configs;
 mod datasets;
@@ -11,13 +11,13 @@ mod endpoints;
 mod faults;
 mod fixture;
 mod gates;
-mod language;
 mod judges;
 mod labels;
+mod language;
 mod llama_server;
 mod local_models;
-mod providers;
 mod money;
+mod providers;
 mod published;
 mod query;
 mod replay;

@@ -9,8 +9,8 @@ use tokio::sync::{OnceCell, Semaphore};
 use crate::call::Call;
 use crate::halt::Halt;
 use crate::log::{Answered, CallLog};
-use crate::remote::batch::{Activity, step_aside};
 use crate::money::{Purse, Rehearsal};
+use crate::remote::batch::{Activity, step_aside};
 use crate::replay::Replay;
 use crate::{Backend, CallError, Request, lock};
 
@@ -148,10 +148,12 @@ impl Dispatcher {
         };
         self.halt.check()?;
         let hold = self.purse.reserve(call, &self.halt).await?;
-        let calling = self.halt.within_grace(match backend.batcher(&call.request) {
-            Some(batcher) => Box::pin(batcher.answer(call)),
-            None => backend.call(&call.request),
-        });
+        let calling = self
+            .halt
+            .within_grace(match backend.batcher(&call.request) {
+                Some(batcher) => Box::pin(batcher.answer(call)),
+                None => backend.call(&call.request),
+            });
         let (made, latency_ms) = crate::stopwatch::time(calling).await;
         // A call that an interruption abandoned may still be billed.
         if let Some(hold) = hold.filter(|_| made.is_ok() || self.halt.interruption().is_none()) {

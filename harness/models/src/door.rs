@@ -12,8 +12,8 @@ use tokio::sync::{OnceCell, Semaphore};
 use crate::dispatch::Dispatcher;
 use crate::halt::Halt;
 use crate::log::CallLog;
-use crate::remote::batch::Seat;
 use crate::money::{Amount, Rehearsal, absent_model};
+use crate::remote::batch::Seat;
 use crate::replay::{Replay, stand_in};
 use crate::{Backend, Environment, LocalModels, Model, Tally, check_model, lock, remote, system};
 
@@ -62,14 +62,21 @@ impl Door {
     }
 
     /// The door of a dry run: it reads the logs of `folder` and the cache, and changes neither.
-    pub fn rehearse(folder: &Path, options: DoorOptions, rehearsal: Arc<Rehearsal>) -> Result<Self> {
+    pub fn rehearse(
+        folder: &Path,
+        options: DoorOptions,
+        rehearsal: Arc<Rehearsal>,
+    ) -> Result<Self> {
         if options.replay.is_some() {
             return Err(Error::input("a replay calls nothing, so it has no dry run")
                 .with_help("leave out --dry-run or --replay"));
         }
         let log = CallLog::snapshot_if_any(folder)?.map_or_else(CallLog::scratch, Ok)?;
         let mut dispatcher = Dispatcher::new(log);
-        dispatcher.cache = options.cache.as_deref().map_or(Ok(None), CallLog::snapshot_if_any)?;
+        dispatcher.cache = options
+            .cache
+            .as_deref()
+            .map_or(Ok(None), CallLog::snapshot_if_any)?;
         dispatcher.rehearsal = Some(rehearsal);
         Ok(Self {
             dispatcher: Arc::new(dispatcher),
@@ -191,9 +198,8 @@ impl Door {
             return remote::open(spec, &self.environment, &self.dispatcher);
         }
         match &self.local {
-            Some(local) if self.dispatcher.rehearsal.is_some() => {
-                (local.open(&spec.model).await).or_else(|cause| absent_model(&spec.model).ok_or(cause))
-            }
+            Some(local) if self.dispatcher.rehearsal.is_some() => (local.open(&spec.model).await)
+                .or_else(|cause| absent_model(&spec.model).ok_or(cause)),
             Some(local) => local.open(&spec.model).await,
             None => Err(Error::input(format!(
                 "cannot run `local/{}`: this program has no in-process models",

@@ -44,8 +44,8 @@ pub use providers::{check_model, parse_model, provider_names};
 pub use reading::json_in;
 pub use remote::batch::Seat;
 pub use request::{
-    Chat, Choice, Completion, Finish, JsonFormat, Message, Pair, PairScores, Query, Reply, Request, Rerank,
-    Response, Role, TokenLogprob, Usage,
+    Chat, Choice, Completion, Finish, JsonFormat, Message, Pair, PairScores, Query, Reply, Request,
+    Rerank, Response, Role, TokenLogprob, Usage,
 };
 pub use system::check_system;
 

@@ -105,7 +105,10 @@ impl Run {
             replay: self.replay,
             halt: self.interrupt.0,
         };
-        Outcome::of_run(ragtrial_runner::run(&experiment, Options { out, door })?, &gates)
+        Outcome::of_run(
+            ragtrial_runner::run(&experiment, Options { out, door })?,
+            &gates,
+        )
     }
 
     /// Counts the calls that [`Self::execute`] would make, and estimates their cost. It calls
@@ -119,7 +122,13 @@ impl Run {
             "HF_HUB_OFFLINE" => Some("1".to_owned()),
             name => std::env::var(name).ok(),
         });
-        let door = DoorOptions { local: Some(Arc::new(offline)), environment, cache: self.cache, replay: self.replay, ..DoorOptions::default() };
+        let door = DoorOptions {
+            local: Some(Arc::new(offline)),
+            environment,
+            cache: self.cache,
+            replay: self.replay,
+            ..DoorOptions::default()
+        };
         ragtrial_runner::dry_run(&experiment, Options { out, door }).map(DryRun::of)
     }
 

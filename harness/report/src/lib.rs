@@ -97,5 +97,9 @@ pub fn write_in(folder: &RunFolder, language: Option<Language>) -> Result<Report
     ] {
         folder.write_file(file, render::render(template, &page, &words)?)?;
     }
-    Ok(Report { analysis, undrawn, words })
+    Ok(Report {
+        analysis,
+        undrawn,
+        words,
+    })
 }

@@ -56,7 +56,12 @@ pub fn summary(analysis: &Analysis, words: &Messages) -> String {
     let closing = confounded.iter().chain(shared);
     blocks.push(closing.map(|text| paragraph(text)).collect());
     for lines in [crate::view::labels::lines, crate::view::detection::lines] {
-        blocks.push(lines(analysis, words).iter().map(|text| paragraph(text)).collect());
+        blocks.push(
+            lines(analysis, words)
+                .iter()
+                .map(|text| paragraph(text))
+                .collect(),
+        );
     }
     blocks.push(usage::usage(analysis, words));
     blocks.push(crate::gates::lines(&analysis.gates, words));

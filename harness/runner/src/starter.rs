@@ -44,12 +44,25 @@ pub fn starter_spec(experiment: &Experiment, folder: &Path) -> Result<String> {
 
 /// Relative where the two share a folder below the root, so that they can move together.
 fn seen_from(folder: &Path, path: &Path) -> PathBuf {
-    let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b);
+    let shared = folder
+        .components()
+        .zip(path.components())
+        .take_while(|(a, b)| a == b);
     let shared: Vec<Component> = shared.map(|(part, _)| part).collect();
-    if !shared.iter().any(|part| matches!(part, Component::Normal(_))) {
+    if !shared
+        .iter()
+        .any(|part| matches!(part, Component::Normal(_)))
+    {
         return path.to_owned();
     }
-    let up = folder.components().skip(shared.len()).map(|_| Component::ParentDir);
+    let up = folder
+        .components()
+        .skip(shared.len())
+        .map(|_| Component::ParentDir);
     let relative: PathBuf = up.chain(path.components().skip(shared.len())).collect();
-    if relative.as_os_str().is_empty() { PathBuf::from(".") } else { relative }
+    if relative.as_os_str().is_empty() {
+        PathBuf::from(".")
+    } else {
+        relative
+    }
 }

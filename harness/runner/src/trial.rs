@@ -46,7 +46,9 @@ pub async fn observe(
     trial.judgements = judge(stages, &trial, &caller.for_stage(Stage::Judge)).await?;
     trial.calls = caller.take_records();
     if run == 1 && stages.bears_index.as_ref() == Some(&trial.example.id) {
-        trial.calls.extend_from_slice(retriever.map_or(&[], Retriever::index_calls));
+        trial
+            .calls
+            .extend_from_slice(retriever.map_or(&[], Retriever::index_calls));
     }
     Ok(trial)
 }

@@ -28,20 +28,20 @@ pub use calibration::Reliability;
 pub use change::{Change, ChangeTest, Conclusion, PairedRuns, Repeats, RunMetric};
 pub use change::{conclude, mean_change, run_change};
 pub use clustered::{ClusteredMean, Observation};
+pub use components::Components;
 pub use delong::{AurocDifference, delong_test, delong_variance};
 pub use delong_clustered::{AurocGap, FEWEST_CLUSTERS_TO_TEST, clustered_delong};
 pub use describe::{mean, median, sd};
-pub use components::Components;
 pub use folds::{Folds, Jackknifed};
 pub use holm::holm;
-pub use preference::{CrossJudged, Standing, Unidentified};
-pub use votes::Votes;
 pub use paired::{Difference, paired_difference};
 pub use ppi::{CorrectedRate, Judged, PpiMean, corrected_rate, ppi_mean};
+pub use preference::{CrossJudged, Standing, Unidentified};
 pub use proportion::{allow_for_unseen, wilson};
 pub use ranking::{Prediction, Ranking};
 pub use resample::{cluster_bootstrap, grouped_jackknife};
 pub use threshold::{Confusion, CrossFit, best_threshold, brier};
+pub use votes::Votes;
 
 /// The lower and the upper end of a 95% interval.
 pub type Interval = (f64, f64);

@@ -11,7 +11,9 @@ use std::path::{Path, PathBuf};
 use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
 use ragtrial_core::{Error, Result};
 
-pub use rows::{CallRow, ClaimRow, RetrievedRow, ScoreRow, SliceRow, SummaryRow, TrialRow, UsageRow};
+pub use rows::{
+    CallRow, ClaimRow, RetrievedRow, ScoreRow, SliceRow, SummaryRow, TrialRow, UsageRow,
+};
 pub use table::{Row, TableWriter};
 
 const MANIFEST: &str = "manifest.json";

@@ -7,8 +7,8 @@ pub(crate) mod batch;
 mod endpoint;
 pub(crate) mod fault;
 mod health;
-mod limits;
 mod length;
+mod limits;
 mod openai;
 mod presets;
 pub(crate) mod secrets;
@@ -45,16 +45,14 @@ pub(crate) fn open(
     }
 }
 
-fn service(spec: &ModelSpec, environment: &Environment, dispatcher: &Dispatcher) -> Result<Service> {
-    let provider = presets::provider(&spec.provider)
-        .ok_or_else(|| {
-            ragtrial_core::suggest::unknown(
-                "provider",
-                &spec.provider,
-                &crate::provider_names(),
-                &[],
-            )
-        })?;
+fn service(
+    spec: &ModelSpec,
+    environment: &Environment,
+    dispatcher: &Dispatcher,
+) -> Result<Service> {
+    let provider = presets::provider(&spec.provider).ok_or_else(|| {
+        ragtrial_core::suggest::unknown("provider", &spec.provider, &crate::provider_names(), &[])
+    })?;
     let settings = Settings::resolve(provider, spec, environment)?;
     let facts = ModelFacts {
         name: format!("{}/{}", spec.provider, spec.model),
@@ -63,7 +61,13 @@ fn service(spec: &ModelSpec, environment: &Environment, dispatcher: &Dispatcher)
     };
     let has_answered = dispatcher.log.has_replies_from(&facts)?;
     let limits = limits::Limits::shared(&settings.address, spec);
-    let endpoint = Endpoint::new(&facts.name, settings, has_answered, dispatcher.halt.clone(), limits)?;
+    let endpoint = Endpoint::new(
+        &facts.name,
+        settings,
+        has_answered,
+        dispatcher.halt.clone(),
+        limits,
+    )?;
     let info = ModelInfo {
         facts,
         task: Task::Generate,

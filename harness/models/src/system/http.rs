@@ -34,7 +34,12 @@ struct Connection {
 }
 
 impl Server {
-    pub fn new(info: ModelInfo, request: RequestTemplate, environment: Environment, patience: Patience) -> Self {
+    pub fn new(
+        info: ModelInfo,
+        request: RequestTemplate,
+        environment: Environment,
+        patience: Patience,
+    ) -> Self {
         Self {
             info,
             request,
@@ -180,6 +185,8 @@ fn variable(name: &str, environment: &Environment) -> Result<String> {
         Error::input(format!(
             "`system.http` needs the environment variable {name}, which is not set"
         ))
-        .with_help(format!("export {name} or put it in .env, then run the same command again"))
+        .with_help(format!(
+            "export {name} or put it in .env, then run the same command again"
+        ))
     })
 }

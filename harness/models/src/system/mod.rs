@@ -16,7 +16,9 @@ use ragtrial_core::{Error, Result};
 use serde_json::{Value, json};
 
 use crate::halt::Halt;
-use crate::{Backend, CallError, Environment, ModelInfo, Query, Reply, Request, Response, Task, Usage};
+use crate::{
+    Backend, CallError, Environment, ModelInfo, Query, Reply, Request, Response, Task, Usage,
+};
 
 const DEFAULT_TIMEOUT_SECONDS: f64 = 300.0;
 const DEFAULT_RETRIES: u32 = 2;
@@ -33,7 +35,12 @@ pub fn check_system(spec: &SystemSpec, role: SystemRole) -> Result<()> {
 }
 
 /// Neither contacts nor starts the system, so that a fully logged run does not need it.
-pub(crate) fn open(spec: &SystemSpec, role: SystemRole, environment: &Environment, halt: Halt) -> Result<Arc<dyn Backend>> {
+pub(crate) fn open(
+    spec: &SystemSpec,
+    role: SystemRole,
+    environment: &Environment,
+    halt: Halt,
+) -> Result<Arc<dyn Backend>> {
     let patience = Patience {
         timeout: Duration::from_secs_f64(spec.timeout.unwrap_or(DEFAULT_TIMEOUT_SECONDS)),
         retries: spec.retries.unwrap_or(DEFAULT_RETRIES),
@@ -47,7 +54,12 @@ pub(crate) fn open(spec: &SystemSpec, role: SystemRole, environment: &Environmen
         (Some(http), None) => {
             let request = request::RequestTemplate::new(http, role)?;
             let info = info(spec, request.label(), request.identity());
-            Ok(Arc::new(http::Server::new(info, request, environment.clone(), patience)))
+            Ok(Arc::new(http::Server::new(
+                info,
+                request,
+                environment.clone(),
+                patience,
+            )))
         }
         (None, Some(written)) => {
             let program = process::Program::new(written, spec.folder.clone().unwrap_or_default())?;

@@ -4,8 +4,8 @@ mod asking_again;
 mod call_log;
 mod fake;
 mod openai;
-mod replay;
 mod providers;
+mod replay;
 mod server;
 mod vectors;
 

@@ -11,7 +11,9 @@ use serde_json::json;
 /// Evaluates RAG systems, with error bars, failure counts and a record that replays.
 #[derive(Parser)]
 #[command(name = "ragtrial", version)]
-#[command(after_help = "Exit status: 0 done, 1 a gate failed, 2 bad input or usage, 3 the run could not finish.")]
+#[command(
+    after_help = "Exit status: 0 done, 1 a gate failed, 2 bad input or usage, 3 the run could not finish."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Command,
@@ -112,7 +114,9 @@ pub struct RunFlags {
 
 impl RunFlags {
     pub fn apply(self, run: Run) -> Run {
-        let skip = self.skip_bad_rows.then(|| "dataset.skip_bad_rows=true".to_owned());
+        let skip = self
+            .skip_bad_rows
+            .then(|| "dataset.skip_bad_rows=true".to_owned());
         let run = self.set.into_iter().chain(skip).fold(run, Run::set);
         let run = run.gates(self.gates.gates());
         let run = self.cache.into_iter().fold(run, Run::cache);
@@ -136,7 +140,10 @@ pub struct DataFlags {
 
 impl DataFlags {
     pub fn apply(self, run: Run) -> Run {
-        let columns = self.column.into_iter().map(|(role, name)| (format!("columns.{role}"), name));
+        let columns = self
+            .column
+            .into_iter()
+            .map(|(role, name)| (format!("columns.{role}"), name));
         let files = [("answers", self.answers), ("qrels", self.qrels)].into_iter();
         let files = files.filter_map(|(key, path)| Some((key.to_owned(), path?)));
         // JSON quotes keep a name such as `a: b` or `007` the text that it is.
@@ -146,6 +153,8 @@ impl DataFlags {
 }
 
 fn role_and_column(written: &str) -> Result<(String, String), &'static str> {
-    let (role, name) = written.split_once('=').ok_or("write ROLE=NAME, such as answer=reply")?;
+    let (role, name) = written
+        .split_once('=')
+        .ok_or("write ROLE=NAME, such as answer=reply")?;
     Ok((role.trim().to_owned(), name.to_owned()))
 }

@@ -21,6 +21,9 @@ pub fn execute(file: &Path, out: &Path, data: DataFlags, as_json: bool) -> Resul
     })?;
     match as_json {
         true => output::print(json!({"out": out.to_string_lossy()})),
-        false => output::print(format_args!("wrote {0}\nnext: ragtrial run {0}", out.display())),
+        false => output::print(format_args!(
+            "wrote {0}\nnext: ragtrial run {0}",
+            out.display()
+        )),
     }
 }

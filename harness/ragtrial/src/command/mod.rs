@@ -26,7 +26,11 @@ const BAD_INPUT: u8 = 2;
 const UNFINISHED: u8 = 3;
 
 pub fn main() -> ExitCode {
-    let Arguments { command, json, lang } = Arguments::parse();
+    let Arguments {
+        command,
+        json,
+        lang,
+    } = Arguments::parse();
     match execute(command, json, lang) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -40,21 +44,44 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn execute(mut command: Command, json: bool, lang: Option<ragtrial::Language>) -> Result<(), Error> {
+fn execute(
+    mut command: Command,
+    json: bool,
+    lang: Option<ragtrial::Language>,
+) -> Result<(), Error> {
     if let Command::Run { flags, .. } | Command::Score { flags, .. } = &mut command {
-        flags.set.extend(lang.map(|language| format!("language={}", language.code())));
+        flags
+            .set
+            .extend(lang.map(|language| format!("language={}", language.code())));
     }
     match command {
         Command::Run { spec, flags } if flags.dry_run => {
             output::dry_run(&flags.apply(Run::new(spec)).dry_run()?, json)
         }
-        Command::Score { file, judge, data, flags } if flags.dry_run => {
-            output::dry_run(&score::dry_run(&file, &judge, data, flags)?, json)
-        }
-        Command::Run { spec, flags } => flags.gates.clone().conclude(&flags.apply(Run::new(spec)).interrupt(signals::watch()?).execute()?, json),
-        Command::Score { file, judge, data, flags } => {
-            flags.gates.clone().conclude(&score::run(&file, &judge, data, flags)?.interrupt(signals::watch()?).execute()?, json)
-        }
+        Command::Score {
+            file,
+            judge,
+            data,
+            flags,
+        } if flags.dry_run => output::dry_run(&score::dry_run(&file, &judge, data, flags)?, json),
+        Command::Run { spec, flags } => flags.gates.clone().conclude(
+            &flags
+                .apply(Run::new(spec))
+                .interrupt(signals::watch()?)
+                .execute()?,
+            json,
+        ),
+        Command::Score {
+            file,
+            judge,
+            data,
+            flags,
+        } => flags.gates.clone().conclude(
+            &score::run(&file, &judge, data, flags)?
+                .interrupt(signals::watch()?)
+                .execute()?,
+            json,
+        ),
         Command::Report { folder, gates } => gates.report(&folder, lang, json),
         Command::Compare(flags) => compare::execute(flags, json, lang),
         Command::Query(flags) => query::execute(flags, json),

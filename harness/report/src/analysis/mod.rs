@@ -13,8 +13,8 @@ mod recall;
 mod refusal;
 pub(crate) mod scores;
 mod series;
-pub mod slices;
 mod serving;
+pub mod slices;
 pub(crate) mod stream;
 mod tally;
 #[cfg(test)]
@@ -136,7 +136,10 @@ pub fn analyse(folder: &RunFolder) -> Result<Analysis> {
         .collect::<Result<_>>()?;
     let labels = tables.labels.counts;
     tables.finish()?;
-    detectors::finish(folder, arms.iter_mut().filter_map(|arm| arm.detectors.as_mut()))?;
+    detectors::finish(
+        folder,
+        arms.iter_mut().filter_map(|arm| arm.detectors.as_mut()),
+    )?;
     let trust = trust.finish();
     let usage = Usage::read(folder)?;
     Ok(Analysis {
@@ -152,7 +155,13 @@ pub fn analyse(folder: &RunFolder) -> Result<Analysis> {
     })
 }
 
-fn analyse_arm(arm: &ArmFacts, tables: &mut Tables, trust: &mut trust::Collector, slicer: &mut slices::Slicer, collector: &mut explorer::Collector) -> Result<ArmAnalysis> {
+fn analyse_arm(
+    arm: &ArmFacts,
+    tables: &mut Tables,
+    trust: &mut trust::Collector,
+    slicer: &mut slices::Slicer,
+    collector: &mut explorer::Collector,
+) -> Result<ArmAnalysis> {
     let trials = Trials::read(arm, &mut tables.trials)?;
     let scores = Scores::read(arm, &trials, &mut tables.scores)?;
     slicer.add(arm, &trials, &scores)?;

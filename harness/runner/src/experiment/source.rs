@@ -190,7 +190,12 @@ pub fn move_columns(document: &mut Value) {
         return;
     };
     for (role, column) in &columns {
-        set(document, &KeyPath::ROOT, &["dataset", "columns", role], column);
+        set(
+            document,
+            &KeyPath::ROOT,
+            &["dataset", "columns", role],
+            column,
+        );
     }
     if let Value::Object(keys) = document {
         keys.shift_remove("columns");

@@ -28,10 +28,13 @@ impl Data<'_> {
     /// is left out, since it would get a false score.
     pub fn choose(&self, dataset: &str) -> Result<(Vec<Metric>, Vec<Unavailable>)> {
         let spec = self.spec;
-        let needs_text = spec.retriever.is_some() || spec.generator.is_some() || spec.system.is_some();
+        let needs_text =
+            spec.retriever.is_some() || spec.generator.is_some() || spec.system.is_some();
         if spec.dataset.qrels.is_some() && needs_text {
-            return Err(Error::input(format!("{dataset} is a TREC run, which holds ids and no text"))
-                .with_help("remove `retriever`, `generator` and `system`, or use a BEIR folder"));
+            return Err(Error::input(format!(
+                "{dataset} is a TREC run, which holds ids and no text"
+            ))
+            .with_help("remove `retriever`, `generator` and `system`, or use a BEIR folder"));
         }
         let mut metrics = match &self.spec.metrics {
             Some(names) => named(names)?,

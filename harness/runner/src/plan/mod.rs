@@ -161,7 +161,12 @@ impl Plan {
     pub fn retriever(&self) -> Option<Retriever> {
         let passages = || self.corpus.as_ref().map(|corpus| corpus.passages.clone());
         let (spec, models) = (self.spec.retriever.as_ref()?, self.retriever_models.clone());
-        Some(Retriever::new(spec, passages(), models, self.spec.concurrency))
+        Some(Retriever::new(
+            spec,
+            passages(),
+            models,
+            self.spec.concurrency,
+        ))
     }
 
     pub fn trials(&self) -> u64 {
