@@ -7,6 +7,7 @@ mod against_labels;
 pub mod analysis;
 pub mod compare;
 pub mod gates;
+mod embed;
 mod group;
 mod html;
 mod messages;
@@ -91,12 +92,12 @@ pub fn write_in(folder: &RunFolder, language: Option<Language>) -> Result<Report
     analysis.gates = gates::test(folder, &analysis, &words)?;
     let page = Page::new(&analysis, &words)?;
     let undrawn = plot::save(page.plots(), folder.path(), &words)?;
-    for (file, template) in [
-        ("report.html", "html/report.html"),
-        ("report.md", "markdown/report.md"),
-    ] {
-        folder.write_file(file, render::render(template, &page, &words)?)?;
-    }
+    let html = render::render("html/report.html", &page, &words)?;
+    folder.write_with("report.html", |file| {
+        embed::write(file, &html, &page.data(&analysis, &words))
+    })?;
+    let markdown = render::render("markdown/report.md", &page, &words)?;
+    folder.write_file("report.md", markdown)?;
     Ok(Report {
         analysis,
         undrawn,

@@ -6,6 +6,7 @@ mod rows;
 mod table;
 
 use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
@@ -157,9 +158,19 @@ impl RunFolder {
 
     /// Replaces a file whole or not at all. `name` may lie in a subfolder.
     pub fn write_file(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
+        self.write_with(name, |file| file.write_all(contents.as_ref()))
+    }
+
+    /// [`Self::write_file`], for contents that are not held in memory.
+    pub fn write_with(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+    ) -> Result<()> {
         let path = self.path.join(name);
         fs::create_dir_all(path.parent().unwrap_or(&self.path))
-            .and_then(|()| fs::write(partial(&path), contents))
+            .and_then(|()| File::create(partial(&path)).map(BufWriter::new))
+            .and_then(|mut file| write(&mut file).and_then(|()| file.flush()))
             .and_then(|()| fs::rename(partial(&path), &path))
             .map_err(|e| Error::cannot_write(&path, e))
     }

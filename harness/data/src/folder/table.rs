@@ -14,7 +14,8 @@ use parquet::file::properties::WriterProperties;
 use ragtrial_core::manifest::FORMAT_VERSION;
 use ragtrial_core::{Error, Result};
 
-const BATCH_BYTES: usize = 1 << 20;
+/// Also the size of a page and of a dictionary, of which each column holds one in memory.
+const BATCH_BYTES: usize = 256 << 10;
 const ROW_GROUP_BYTES: usize = 16 << 20;
 
 /// A row of one of the run folder's tables. Declare one with `table!`.
@@ -100,6 +101,8 @@ impl<R: Row> TableWriter<R> {
         let version = KeyValue::new("ragtrial.format_version".into(), FORMAT_VERSION.to_string());
         let properties = WriterProperties::builder()
             .set_compression(Compression::ZSTD(ZstdLevel::default()))
+            .set_data_page_size_limit(BATCH_BYTES)
+            .set_dictionary_page_size_limit(BATCH_BYTES)
             .set_key_value_metadata(Some(vec![version]))
             .build();
         let file =

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use ragtrial_core::{Error, Result};
 use serde::Serialize;
 
 use super::slices::{self, Slices};
@@ -15,12 +14,10 @@ pub struct Explorer {
     left_out: Option<String>,
     /// Why columns have no slices, where there is no section on slices to say it.
     notes: Vec<String>,
-    /// JSON that is safe inside a script element.
-    data: String,
 }
 
 #[derive(Serialize)]
-struct Data<'a> {
+pub struct Data<'a> {
     words: BTreeMap<&'a str, &'a str>,
     arms: Vec<&'a str>,
     slices: Option<&'a slices::Data>,
@@ -32,22 +29,11 @@ pub fn explorer(
     analysis: &Analysis,
     slices: Option<&Slices>,
     words: &Messages,
-) -> Result<Option<Explorer>> {
+) -> Option<Explorer> {
     let explorer = &analysis.explorer;
     if explorer.trials.is_empty() {
-        return Ok(None);
+        return None;
     }
-    let data = Data {
-        words: words
-            .under(&["explorer", "slices", "column", "format"])
-            .collect(),
-        arms: analysis.arms.iter().map(|arm| arm.name.as_str()).collect(),
-        slices: slices.map(|slices| &slices.data),
-        explorer,
-    };
-    let json = serde_json::to_string(&data)
-        .map_err(|cause| Error::unfinished(format!("cannot render the explorer: {cause}")))?;
-
     let (kept, rest) = (explorer.trials.len(), explorer.left_out());
     let random = explorer.trials.iter().filter(|trial| trial.random).count();
     let holds = match rest.trials {
@@ -71,28 +57,24 @@ pub fn explorer(
             ],
         )
     });
-    Ok(Some(Explorer {
+    Some(Explorer {
         holds,
         left_out,
         notes: slices.map_or_else(|| slices::left_out(analysis, words), |_| Vec::new()),
-        data: inert(&json),
-    }))
+    })
 }
 
-/// Without `<`, no text can end the element or open a comment in it.
-fn inert(json: &str) -> String {
-    (json.replace('<', r"\u003c"))
-        .replace('\u{2028}', r"\u2028")
-        .replace('\u{2029}', r"\u2029")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn embedded_text_has_no_markup_and_reads_back_the_same() {
-        let text = "</script><!-- \\<\u{2028}\u{2029}";
-        let json = super::inert(&serde_json::to_string(text).unwrap());
-        assert!(!json.contains(['<', '\u{2028}', '\u{2029}']));
-        assert_eq!(serde_json::from_str::<String>(&json).unwrap(), text);
+pub fn data<'a>(
+    analysis: &'a Analysis,
+    slices: Option<&'a Slices>,
+    words: &'a Messages,
+) -> Data<'a> {
+    Data {
+        words: words
+            .under(&["explorer", "slices", "column", "format"])
+            .collect(),
+        arms: analysis.arms.iter().map(|arm| arm.name.as_str()).collect(),
+        slices: slices.map(|slices| &slices.data),
+        explorer: &analysis.explorer,
     }
 }

@@ -81,7 +81,7 @@ impl Page {
             trust: trust::sections(analysis, words)?,
             labels: labels::labels(analysis, words),
             detection: detection::detection(analysis, words)?,
-            explorer: explorer::explorer(analysis, slices.as_ref(), words)?,
+            explorer: explorer::explorer(analysis, slices.as_ref(), words),
             slices,
             failures: failures::failures(analysis, words),
             usage: usage::usage(analysis, words),
@@ -90,6 +90,11 @@ impl Page {
             unavailable: shared(arms().map(|arm| wording::unavailable(arm, words))),
             footer: words.fill("page.footer", &[("version", &manifest.tool_version)]),
         })
+    }
+
+    /// What the page's script reads.
+    pub fn data<'a>(&'a self, analysis: &'a Analysis, words: &'a Messages) -> impl Serialize {
+        explorer::data(analysis, self.slices.as_ref(), words)
     }
 
     pub fn plots(&self) -> impl Iterator<Item = &Plot> {
