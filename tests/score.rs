@@ -231,3 +231,37 @@ fn an_id_that_the_predictions_give_twice_is_an_error() {
     let finished = sandbox.ragtrial(&["score", "data.csv", "--answers", "answers.json"]);
     finished.fails(2, "\"a\" is given twice, on lines 2 and 3");
 }
+
+#[test]
+fn reasoning_before_a_given_answer_is_not_scored() {
+    let sandbox = Sandbox::new();
+    let answers = [
+        "<think>Was it 1990 [2]?</think>\n\nIt opened in 1987.",
+        "<think>It could be 1990.</think> I don't know.",
+        "<think>It could be",
+    ];
+    let row =
+        |answer| json!({"question": "When?", "contexts": ["It opened in 1987."], "answer": answer});
+    sandbox.write_rows("a.jsonl", answers.map(row));
+    let said = sandbox
+        .ragtrial(&[
+            "score",
+            "a.jsonl",
+            "--out",
+            "out",
+            "--set",
+            "max_failure_rate=1",
+        ])
+        .succeeds();
+    assert!(said.contains("no answer cites"), "{said}");
+    let row = sandbox.summary("out", "faithfulness", Some("lexical"));
+    assert_eq!(
+        (row.mean, row.n_ok, row.n_not_applicable, row.n_failed),
+        (Some(1.0), 1, 1, 1)
+    );
+    assert!(
+        sandbox
+            .read("out/report.md")
+            .contains("block is not scored: 3")
+    );
+}

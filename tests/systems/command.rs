@@ -92,7 +92,7 @@ fn a_process_that_crashes_or_stalls_is_started_again() {
 
 #[test]
 fn a_crash_fails_its_trial_with_the_stderr_but_no_key() {
-    const KEY: &str = "made-up-key-0123456789";
+    const KEY: &str = "short-key";
     let crash =
         r#"if request["id"] == "q1": raise ValueError("索引损坏 " + os.environ["RAG_KEY"])"#;
     let sandbox = program(crash, "max_failure_rate: 0.5");
@@ -125,6 +125,15 @@ fn a_program_that_never_works_stops_the_run_and_says_why() {
     missing
         .run("spec.yaml", "out", &[])
         .fails(2, "cannot start");
+}
+
+#[test]
+fn a_program_that_never_replies_is_given_up_after_two_examples() {
+    let sandbox = program("time.sleep(600)", "");
+    sandbox.write("data.csv", format!("question\n{}", "Why?\n".repeat(20)));
+    let settings = ["dataset=data.csv", "system.timeout=0.2", "concurrency=1"];
+    let finished = sandbox.run("spec.yaml", "out", &settings);
+    finished.fails(3, "never replied, to two examples");
 }
 
 #[test]

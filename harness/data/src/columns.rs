@@ -5,13 +5,15 @@ use serde_json::{Map, Value};
 
 /// Compares names as people mean them: `Relevant IDs` is `relevant_ids`.
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = char> {
-        let letters = name
-            .chars()
-            .filter(|&c| !c.is_whitespace() && c != '_' && c != '-');
-        letters.flat_map(char::to_lowercase)
-    }
     letters(a).eq(letters(b))
+}
+
+/// The characters of a name that count.
+pub(crate) fn letters(name: &str) -> impl Iterator<Item = char> {
+    let letters = name
+        .chars()
+        .filter(|&c| !c.is_whitespace() && c != '_' && c != '-');
+    letters.flat_map(char::to_lowercase)
 }
 
 /// Column names and the roles they stand for. A role's first name is the one in messages.

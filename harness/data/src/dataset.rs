@@ -37,6 +37,7 @@ impl Dataset {
             );
         }
         let mut bad_rows = BadRows::new(spec.skip_bad_rows);
+        bad_rows.skipped.append(&mut reader.skipped);
         let answers = spec
             .answers
             .as_ref()
@@ -191,6 +192,12 @@ fn gaps(profile: &Profile, spec: &DatasetSpec) -> Vec<String> {
             )
         })
         .collect();
+    if profile.with_reasoning > 0 {
+        let count = profile.with_reasoning;
+        notes.push(format!(
+            "answers whose leading <think> block is not scored: {count}"
+        ));
+    }
     if profile.with_relevance > 0 && profile.max_contexts > 0 && profile.with_relevant_context == 0
     {
         notes.push("no relevant id is the id of one of its example's contexts; check that both name passages in the same way".to_owned());

@@ -25,6 +25,8 @@ pub struct Profile {
     pub with_weight: u64,
     /// Examples whose contexts include a relevant passage.
     pub with_relevant_context: u64,
+    /// Given answers that begin with a model's reasoning.
+    pub with_reasoning: u64,
 }
 
 /// One example's part in a profile: a few bytes, kept until the selection is known.
@@ -40,13 +42,15 @@ pub(crate) struct Traits {
     multilingual: bool,
     weight: bool,
     relevant_context: bool,
+    reasoning: bool,
 }
 
 impl Traits {
     pub fn of(example: &Example) -> Self {
         let passages = example.contexts.as_deref().unwrap_or_default();
         let ids: Vec<&str> = passages.iter().map(|passage| passage.id.as_str()).collect();
-        let answer = example.answer.as_deref().unwrap_or_default();
+        let written = example.answer.as_deref().unwrap_or_default();
+        let answer = text::after_reasoning(written).unwrap_or_default();
         let texts = passages.iter().map(|passage| passage.text.as_str());
         Self {
             contexts: example
@@ -64,6 +68,7 @@ impl Traits {
                 .relevance
                 .as_ref()
                 .is_some_and(|gold| ids.iter().any(|id| gold.grade(id) > 0)),
+            reasoning: answer.len() < written.len(),
             answerable: example.answerable,
             labelled: example.hallucinated.is_some(),
             cites: !text::citation_marks(answer, &ids).is_empty(),
@@ -88,6 +93,7 @@ impl Profile {
         self.max_contexts = self.max_contexts.max(traits.contexts.unwrap_or(0) as usize);
         self.with_weight += u64::from(traits.weight);
         self.with_relevant_context += u64::from(traits.relevant_context);
+        self.with_reasoning += u64::from(traits.reasoning);
         self.cites |= traits.cites;
         self.multilingual += u64::from(traits.multilingual);
     }

@@ -42,12 +42,12 @@ pub use prompt::Prompt;
 pub use prompts::{BuiltIn, Prompts, Variable};
 pub use providers::{check_model, parse_model, provider_names};
 pub use reading::json_in;
-pub use remote::batch::Seat;
+pub use remote::batch::{Busy, Seat};
 pub use request::{
     Chat, Choice, Completion, Finish, JsonFormat, Message, Pair, PairScores, Query, Reply, Request,
     Rerank, Response, Role, TokenLogprob, Usage,
 };
-pub use system::check_system;
+pub use system::{NO_REPLY, check_system};
 
 /// Nothing behind this crate's locks is left half-changed by a panic, so poisoning is ignored.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

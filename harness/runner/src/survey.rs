@@ -8,7 +8,7 @@ use std::sync::Arc;
 use indicatif::{ProgressBar, ProgressStyle};
 use ragtrial_core::spec::{Spec, SystemRole};
 use ragtrial_core::{Error, Example, Result, Stage, Trial, text};
-use ragtrial_models::Caller;
+use ragtrial_models::{Caller, NO_REPLY};
 use ragtrial_pipeline::{Holding, Retriever, System};
 use tokio::task::JoinSet;
 
@@ -66,7 +66,7 @@ impl Survey {
             let counted = joined.unwrap_or_else(crashed).and_then(|(index, begun)| {
                 bar.inc(1);
                 survey.add(&begun);
-                opening.add(index, &begun.trial)
+                opening.add(index, &begun.trial, survey.readable > 0)
             });
             stop = stop.or(counted.inspect_err(|cause| system.halt(cause)).err());
         }
@@ -142,6 +142,8 @@ struct Opening {
     examples: u64,
     failures_to_stop: Option<u64>,
     failures: u64,
+    /// The first example that a command left without a reply.
+    unanswered: Option<u64>,
     is_http: bool,
 }
 
@@ -154,6 +156,7 @@ impl Opening {
             failures_to_stop: (spec.max_failure_rate < 1.0)
                 .then_some(examples * u64::from(spec.runs)),
             failures: 0,
+            unanswered: None,
             is_http: spec
                 .system
                 .as_ref()
@@ -161,15 +164,22 @@ impl Opening {
         }
     }
 
-    fn add(&mut self, index: u64, trial: &Trial) -> Result<()> {
+    fn add(&mut self, index: u64, trial: &Trial, has_replied: bool) -> Result<()> {
         let Some(cause) = trial.failure().filter(|_| index < self.examples) else {
             return Ok(());
         };
         self.failures += 1;
-        if Some(self.failures) != self.failures_to_stop {
+        // A command takes its requests in turn, so eight timeouts with their retries take hours.
+        let is_silent = !self.is_http && !has_replied && cause.contains(NO_REPLY);
+        let hangs = is_silent && *self.unanswered.get_or_insert(index) != index;
+        if !self
+            .failures_to_stop
+            .is_some_and(|most| hangs || self.failures == most)
+        {
             return Ok(());
         }
         let message = match self.examples {
+            _ if hangs => format!("the command never replied, to two examples: {cause}"),
             1 => format!("the only example failed: {cause}"),
             examples => format!("the first {examples} examples all failed: {cause}"),
         };

@@ -13,6 +13,7 @@ use ragtrial_pipeline::{Holding, Retriever, System};
 use crate::stages::Stages;
 
 const NO_CONTEXTS: &str = "the example has no contexts to answer from";
+const ONLY_REASONING: &str = "the answer ends inside its <think> block";
 
 /// A failed stage is recorded in the trial. An error means that the whole run must stop.
 pub async fn observe(
@@ -127,7 +128,7 @@ async fn ask_system(
                 trial.hits = Observed::Done(found.hits);
             }
             if let Some(text) = said.answer {
-                trial.answer = Observed::Done(new_answer(text, true));
+                trial.answer = supplied_answer(&text, true);
             }
         }
         Observed::Failed(cause) => {
@@ -155,6 +156,14 @@ fn new_answer(text: String, generated: bool) -> Answer {
     }
 }
 
+/// An answer from a file or a system. The door has already taken a model's own reasoning off.
+fn supplied_answer(written: &str, generated: bool) -> Observed<Answer> {
+    match text::after_reasoning(written) {
+        Some(text) => Observed::Done(new_answer(text.to_owned(), generated)),
+        None => Observed::Failed(ONLY_REASONING.to_owned()),
+    }
+}
+
 /// In an extractive benchmark, a span of the passage is an answer even if it says "I don't know".
 fn is_extracted(text: &str, example: &Example, scoring: AnswerScoring) -> bool {
     let (span, mut passages) = (text.trim(), example.contexts.iter().flatten());
@@ -178,9 +187,12 @@ async fn answer(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<Obser
     let example = &trial.example;
     Ok(match (&stages.generator, &trial.hits, &example.answer) {
         (None, _, Some(text)) => {
-            let mut answer = new_answer(text.clone(), false);
-            answer.refused &= !is_extracted(text, example, stages.plan.setting.answer_scoring);
-            Observed::Done(answer)
+            let mut supplied = supplied_answer(text, false);
+            if let Observed::Done(answer) = &mut supplied {
+                let scoring = stages.plan.setting.answer_scoring;
+                answer.refused &= !is_extracted(&answer.text, example, scoring);
+            }
+            supplied
         }
         (None, _, None) => Observed::Absent,
         (Some(generator), Observed::Done(hits), _) => {

@@ -53,6 +53,7 @@ pub(super) fn read(answer: &str, marks: &[Mark]) -> Reading {
                 Kind::Heading => span.end - answer[span.clone()].trim_start_matches('#').len(),
                 _ => span.start + markdown::bullet_len(&answer[span.clone()]),
             };
+            let start = start + answer_label_len(&answer[start..span.end]);
             let sentence = &blank[start..span.end];
             if !is_lead_in(sentence, next.is_some()) {
                 push_parts(sentence, start, &mut parts);
@@ -73,6 +74,24 @@ pub(super) fn read(answer: &str, marks: &[Mark]) -> Reading {
 const SOURCE_LABELS: &[&str] = &[
     "source", "sources", "reference", "references", "citations", "来源", "参考", "参考资料", "参考文献",
 ];
+
+/// The length of "Answer: " or "**答案：**" before more words, which is no part of what they assert.
+fn answer_label_len(sentence: &str) -> usize {
+    const LABELS: &[&str] = &["answer", "final answer", "答案", "回答", "答"];
+    let Some((label, rest)) = sentence.split_once([':', '：']) else {
+        return 0;
+    };
+    let closes_bold = label.starts_with("**") && !label.ends_with("**");
+    let rest = rest
+        .strip_prefix("**")
+        .filter(|_| closes_bold)
+        .unwrap_or(rest)
+        .trim_start();
+    match is_among(label.trim_matches('*'), LABELS) && !rest.is_empty() {
+        true => sentence.len() - rest.len(),
+        false => 0,
+    }
+}
 
 /// The answer with spaces in place of its marks, so that offsets carry over.
 fn blanked<'a>(answer: &'a str, marks: &[Mark]) -> Cow<'a, str> {

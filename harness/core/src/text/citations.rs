@@ -44,6 +44,14 @@ pub fn citation_marks(text: &str, passage_ids: &[&str]) -> Vec<Mark> {
             }
             let follows_mark = marks.last().is_some_and(|mark| mark.span.end == at);
             let mark = bracketed(rest).and_then(|(inner, len)| {
+                // In `[[1]](address)` the link is part of the mark.
+                let link = rest[len..]
+                    .strip_prefix('(')
+                    .filter(|_| rest.starts_with("[[") && is_link(&rest[len..]));
+                let len = len
+                    + link
+                        .and_then(|body| until(body, ')'))
+                        .map_or(0, |(_, len)| len + 1);
                 let is_syntax = is_link(&rest[len..])
                     || !follows_mark && is_subscript(&text[..at], inner, &rest[len..]);
                 let targets = targets(inner, &rest[..len], passage_ids).filter(|_| !is_syntax)?;
@@ -81,6 +89,11 @@ pub(super) fn without_marks(text: &str, span: Range<usize>, marks: &[Mark]) -> S
             && let Some(rest) = text[at..span.end].strip_prefix([')', '）'])
         {
             kept.pop();
+            at = span.end - rest.len();
+        } else if let Some(before) = kept.strip_suffix("<sup>")
+            && let Some(rest) = text[at..span.end].strip_prefix("</sup>")
+        {
+            kept.truncate(before.len());
             at = span.end - rest.len();
         }
         let rest = &text[at..span.end];

@@ -69,7 +69,6 @@ pub(super) fn role(clause: &str, is_first: bool) -> Role {
         plain.extend(word.chars().map(folded));
     }
     let leads = [
-        "answer: ",
         "note: ",
         "note that ",
         "please note that ",
@@ -78,9 +77,6 @@ pub(super) fn role(clause: &str, is_first: bool) -> Role {
         "i'm sorry ",
         "i'm afraid ",
         "i am afraid ",
-        "答案：",
-        "回答：",
-        "答：",
         "抱歉",
     ];
     let bare = leads.iter().find_map(|lead| plain.strip_prefix(lead));
@@ -115,8 +111,10 @@ fn is_title(clause: &str) -> bool {
 
 /// The form that the patterns are written in: lower case, and simplified Chinese.
 fn folded(c: char) -> char {
-    const TRADITIONAL: &str = "無沒據資問題這個檔關訊確說給夠對從於並會內識庫檢結詳暫們來謝請議幫";
-    const SIMPLIFIED: &str = "无没据资问题这个档关讯确说给够对从于并会内识库检结详暂们来谢请议帮";
+    const TRADITIONAL: &str =
+        "無沒據資問題這個檔關訊確說給夠對從於並會內識庫檢結詳暫們來謝請議幫遺點詢範圍斷獲載";
+    const SIMPLIFIED: &str =
+        "无没据资问题这个档关讯确说给够对从于并会内识库检结详暂们来谢请议帮遗点询范围断获载";
     match c {
         ..='\x7F' => c.to_ascii_lowercase(),
         '’' => '\'',

@@ -87,3 +87,20 @@ fn an_assertion_is_not_lost_to_its_layout_or_its_first_words() {
     ];
     check(rows, |answer| each(answer, |claim| claim.text));
 }
+
+#[test]
+fn an_answer_label_and_the_markup_around_a_citation_are_no_part_of_a_claim() {
+    for answer in [
+        "Answer: It opened in 1987 [1].",
+        "**Answer:** It opened in 1987 [1].",
+        "It opened in 1987 [[1]](https://example.com/a).",
+        "It opened in 1987<sup>[1]</sup>.",
+    ] {
+        let found = ragtrial_core::text::claims(answer, "", &["a"]);
+        let found: Vec<_> = found
+            .iter()
+            .map(|c| (c.text.as_str(), c.citations.len()))
+            .collect();
+        assert_eq!(found, [("It opened in 1987.", 1)], "{answer}");
+    }
+}

@@ -17,7 +17,7 @@ impl Table {
                     .with_help("write one record on each line, with spaces between its fields"),
             );
         };
-        let path = self.path.clone();
+        let (path, ended_at) = (self.path.clone(), self.fault.clone());
         let mut text = Some(text::decoded(&self.path, encoding)?);
         Ok((1..).map_while(move |number| {
             let place = Place::new(&path, Position::Line(number));
@@ -32,6 +32,7 @@ impl Table {
                 Err(cause) => Error::cannot_read(&path, cause),
             };
             text = None;
+            ended_at.get_or_init(|| fault.to_string());
             Some(Err(fault))
         }))
     }

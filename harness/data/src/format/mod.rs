@@ -108,6 +108,8 @@ pub(crate) struct Reader {
     /// The passages to search when the examples have none of their own.
     pub corpus: Option<PathBuf>,
     pub notes: Vec<String>,
+    /// The bad rows that were left out in opening it.
+    pub skipped: Vec<String>,
     /// The column that each role was read from, where the format leaves a choice.
     pub columns: indexmap::IndexMap<String, String>,
 }
@@ -124,6 +126,7 @@ impl Reader {
             answer_scoring: AnswerScoring::default(),
             corpus: None,
             notes: Vec::new(),
+            skipped: Vec::new(),
             columns: indexmap::IndexMap::new(),
         }
     }

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use ragtrial_core::{Error, Result};
 use serde::Serialize;
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{ANSWER, HALLUCINATED, ID, ID_DIGITS, ID_PREFIX, Label, Labels, NOTES, answers};
 use crate::container::{Place, Row, Table, file_name};
@@ -198,17 +199,30 @@ fn verdict(value: &str) -> Result<Option<bool>> {
     }
 }
 
-/// Whether a cell still shows the answer, after what saving does to spaces, quotes and numbers.
+/// Whether a cell still shows the answer, after what saving does to its spelling.
 fn is_same(cell: &str, answer: &str) -> bool {
     let answer = super::sheet::pieces(answer).swap_remove(0);
     // Saving in a code page leaves question marks for the characters that it lacks.
     let lossy = cell.contains('?');
     let letters = |text: &str| -> String {
         let kept = |c: &char| c.is_alphanumeric() && (c.is_ascii() || !lossy);
-        text.to_lowercase().chars().filter(kept).collect()
+        text.to_lowercase().nfc().filter(kept).collect()
     };
     let numeric = |text: &str| {
         text.chars().count() <= RETYPED_CHARACTERS && text.contains(|c: char| c.is_ascii_digit())
     };
     cell.is_empty() || letters(cell) == letters(&answer) || (numeric(cell) && numeric(&answer))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn accents_are_the_same_composed_or_decomposed() {
+        let (composed, decomposed) = ("Caf\u{e9} \u{d55c}", "Cafe\u{301} \u{1112}\u{1161}\u{11ab}");
+        assert!(is_same(composed, decomposed) && is_same(decomposed, composed));
+        assert!(is_same("Caf? ?", decomposed));
+        assert!(!is_same("Tea \u{d55c}", decomposed));
+    }
 }

@@ -41,6 +41,10 @@ fn other_tools_columns_get_their_roles() {
         json!({"args": {"seed": 1}, "data": [{"question": "Q", "docs": [{"text": "C"}], "output": "A", "answer": "R"}]}),
         json!({"inputs": {"question": "Q"}, "outputs": {"question": "Q", "documents": [{"page_content": "C"}], "answer": "A"}, "reference_outputs": {"answer": "R"}}),
         json!({"id": "run", "results": {"prompts": [{"id": "p"}], "results": [{"prompt": {"raw": "x"}, "vars": {"query": "Q", "context": "C", "expected": "R"}, "response": {"output": "A"}}]}}),
+        json!({"inputs.question": "Q", "outputs.contexts": ["C"], "outputs.output": "A", "reference.output": "R"}),
+        json!({"input": {"query": "Q", "docs": ["C"]}, "output": {"role": "assistant", "content": "A"}, "expectedOutput": {"answer": "R"}}),
+        json!({"question": "Q", "golden_answers": "['R']", "output": "{'retrieval_result': [{'contents': 'C'}], 'pred': 'A'}"}),
+        json!({"question": "Q", "docs": [{"document.id": 1, "document.content": "C"}], "response": "A", "reference": {"text": ["R"]}}),
         json!({"问题": "Q", "检索内容": "C", "模型回答": "A", "标准答案": "R"}),
     ] {
         let example = read(&saved("a.json", row.to_string()).1).remove(0);
@@ -222,4 +226,49 @@ fn one_row_with_an_object_for_an_answer_is_a_bad_row_and_hides_no_other_answer()
         &saved("a.jsonl", rows).1,
         "line 2, column \"answer\": expected text",
     );
+}
+
+#[test]
+fn a_name_that_a_tool_uses_for_something_else_is_read_as_that_tool_means_it() {
+    let first = |row: Value| {
+        let example = read(&saved("a.jsonl", row.to_string()).1).remove(0);
+        json!([example.contexts, example.answer, example.references])
+    };
+    let langsmith =
+        json!({"dataset_id": "d", "inputs": {"question": "Q"}, "outputs": {"answer": "R"}});
+    assert_eq!(first(langsmith), json!([null, null, ["R"]]));
+    let phoenix = json!({"context.span_id": "s", "input": "Q", "output": "A", "reference": "C"});
+    assert_eq!(first(phoenix), json!([[{"id": "1", "text": "C"}], "A", []]));
+    let in_json = json!({"question": "Q", "output": r#"{"id": 1, "year": 1987}"#});
+    assert_eq!(
+        first(in_json),
+        json!([null, r#"{"id": 1, "year": 1987}"#, []])
+    );
+}
+
+#[test]
+fn a_blank_cell_among_printed_objects_is_no_answer() {
+    let examples = read(&saved("a.csv", "question,output\nQ,{'pred': 'A'}\nQ,\n").1);
+    let answers: Vec<_> = examples.iter().map(|e| e.answer.as_deref()).collect();
+    assert_eq!(answers, [Some("A"), None]);
+}
+
+#[test]
+fn a_row_for_each_passage_gives_an_example_for_each_query_and_run() {
+    let csv = "query_id,query,query_run,passage_id,passage,generated_answer\n\
+               q,Q,1,[1],C,A\nq,Q,1,[2],D,\nq,Q,2,[1],E,B\n";
+    let examples = read(&saved("a.csv", csv).1);
+    let found: Vec<_> = examples
+        .iter()
+        .map(|e| json!([e.id, e.group, e.contexts, e.answer]))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            json!(["q-1", "q", [{"id": "1", "text": "C"}, {"id": "2", "text": "D"}], "A"]),
+            json!(["q-2", "q", [{"id": "1", "text": "E"}], "B"]),
+        ]
+    );
+    let two_answers = format!("{csv}q,Q,2,[2],F,other\n");
+    assert_refused(&saved("a.csv", two_answers).1, "was already used");
 }

@@ -103,6 +103,19 @@ fn a_bad_line_is_named() {
     }
 }
 
+#[test]
+fn bad_lines_can_be_skipped_and_counted_unless_they_hide_the_rest() {
+    let (_folder, mut spec) = trec(format!("q Q0 b\n{RUN}"), format!("{QRELS}q 0 b high"));
+    spec.skip_bad_rows = true;
+    assert_eq!(read(&spec), read(&trec(RUN, QRELS).1));
+    assert_eq!(Dataset::open(&spec, 1).unwrap().facts().skipped_rows, 2);
+
+    let (_folder, mut spec) = trec(format!("{RUN}{}\n", "x".repeat(1 << 20)), QRELS);
+    spec.skip_bad_rows = true;
+    let error = Dataset::open(&spec, 1).unwrap_err().to_string();
+    assert!(error.contains("line 2: the line is longer"), "{error}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 128,

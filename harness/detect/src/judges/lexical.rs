@@ -1,6 +1,8 @@
 //! A judge without a model. Numbers, dates and names must be in the evidence exactly, and so must
 //! most other words. It cannot follow a paraphrase, nor see words that are only rearranged.
 
+use std::collections::HashSet;
+
 use futures::future::BoxFuture;
 use ragtrial_core::manifest::JudgeFacts;
 use ragtrial_core::text::{self, Amount};
@@ -118,6 +120,8 @@ fn verdict(case: &Case, check: &Check) -> Verdict {
         false => VerdictKind::Unsupported,
     };
     let mut reasons: Vec<String> = faults.into_iter().map(|fault| fault.reason).collect();
+    let mut said = HashSet::new();
+    reasons.retain(|reason| said.insert(reason.clone()));
     if !new.is_empty() {
         reasons.push(format!("not in the evidence: {}", new.join(", ")));
     }
@@ -138,13 +142,14 @@ fn wrong_amounts(
 ) -> Vec<Fault> {
     let shared = claimed.terms.intersection(&closest.content.terms).count();
     let same_subject = shared as f64 >= SAME_SUBJECT_FROM * claimed.terms.len() as f64;
+    let contradicts = same_subject && closest.content.amounts.iter().any(|a| !claimed.states(a));
     let is_stated = |amount: &Amount| sentences.iter().any(|s| s.content.states(amount));
     let wrong = text::quantities(claim)
         .into_iter()
         .filter(|found| !is_stated(&found.value));
     let fault = |found: text::Quantity| Fault {
         reason: format!("the evidence does not state {}", &claim[found.span]),
-        contradicts: same_subject && closest.content.amounts.iter().any(|a| !claimed.states(a)),
+        contradicts,
     };
     wrong.map(fault).collect()
 }
@@ -216,6 +221,12 @@ mod tests {
             Contradicted
         );
         assert_eq!(judge("", "青屿大桥于2006年通车。").kind, Contradicted);
+    }
+
+    #[test]
+    fn a_fault_that_recurs_is_named_once() {
+        let reason = judge("", "The bridge opened in 1978 and opened in 1978.").reason;
+        assert_eq!(reason.unwrap(), "the evidence does not state 1978");
     }
 
     #[test]

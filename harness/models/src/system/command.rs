@@ -1,7 +1,9 @@
 //! A system that is a program. Each process has one request at a time, so a loop that reads a line
 //! and prints a line is enough.
 
-use std::sync::Mutex;
+use std::pin::pin;
+use std::sync::{Mutex, Once};
+use std::time::Duration;
 
 use futures::future::{BoxFuture, join_all};
 use serde_json::{Value, json};
@@ -11,7 +13,12 @@ use super::process::{Process, Program};
 use super::request::names_a_secret;
 use super::{Patience, query_in, reported_error, response, with_tries};
 use crate::remote::secrets::Secrets;
-use crate::{Backend, CallError, ModelInfo, Query, Request, Response, excerpt, lock};
+use crate::{Backend, CallError, ModelInfo, Query, Request, Response, excerpt, lock, progress};
+
+/// A program that has not replied to its first request by then may never do so.
+const SUSPICIOUS_SILENCE: Duration = Duration::from_secs(30);
+/// Shorter values of names such as `USE_AUTH` are settings, and masking `1` would garble a message.
+const SHORTEST_SECRET: usize = 6;
 
 pub(super) struct Pool {
     info: ModelInfo,
@@ -22,6 +29,8 @@ pub(super) struct Pool {
     /// One permit for each process.
     turns: Semaphore,
     idle: Mutex<Vec<Process>>,
+    /// Done at the first reply, or at the warning that there is none.
+    heard: Once,
 }
 
 impl Pool {
@@ -33,21 +42,24 @@ impl Pool {
             secrets: inherited_secrets(),
             turns: Semaphore::new(most),
             idle: Mutex::default(),
+            heard: Once::new(),
         }
     }
 
     async fn ask(&self, query: &Query) -> Result<Value, CallError> {
         let request = format!("{}\n", json!(query));
-        let timeout = self.patience.timeout;
         let mut retries = 0;
         loop {
             let mut process = self.process().await?;
-            let (cause, may_pass) = match process.exchange(&request, timeout).await {
+            let (cause, may_pass) = match self.exchange(&mut process, &request).await {
                 Ok(line) => match read(&line, query, &self.secrets) {
                     Ok(reply) => {
                         lock(&self.idle).push(process);
                         return match reported_error(&reply) {
-                            Some(cause) => Err(self.failure(&excerpt(&cause), retries)),
+                            Some(cause) => {
+                                let cause = excerpt(&self.secrets.scrub_message(&cause));
+                                Err(self.failure(&cause, retries))
+                            }
                             None => Ok(reply),
                         };
                     }
@@ -59,7 +71,7 @@ impl Pool {
             let cause = match process.kill().await {
                 Some(stderr) => format!(
                     "{cause}; its stderr ends: {}",
-                    self.secrets.scrub_reply(stderr)
+                    self.secrets.scrub_message(&stderr)
                 ),
                 None => cause,
             };
@@ -69,6 +81,21 @@ impl Pool {
             self.patience.halt.check()?;
             retries += 1;
         }
+    }
+
+    async fn exchange(&self, process: &mut Process, request: &str) -> Result<Vec<u8>, String> {
+        let mut reply = pin!(process.exchange(request, self.patience.timeout));
+        if let Ok(early) = tokio::time::timeout(SUSPICIOUS_SILENCE, &mut reply).await {
+            return early.inspect(|_| self.heard.call_once(|| ()));
+        }
+        self.heard.call_once(|| {
+            progress::say(format!(
+                "warning: no reply yet from {}; it must print and flush a line for each line \
+                 that it reads, without waiting for the end of its input",
+                self.program.label()
+            ));
+        });
+        reply.await
     }
 
     async fn process(&self) -> Result<Process, CallError> {
@@ -95,7 +122,11 @@ fn inherited_secrets() -> Secrets {
         let name = name.to_str()?;
         (name.ends_with("_KEY") || names_a_secret(name)).then_some(value.into_string().ok()?)
     });
-    Secrets::new(secrets.collect())
+    Secrets::new(
+        secrets
+            .filter(|secret| secret.len() >= SHORTEST_SECRET)
+            .collect(),
+    )
 }
 
 fn read(line: &[u8], query: &Query, secrets: &Secrets) -> Result<Value, String> {
@@ -109,7 +140,7 @@ fn read(line: &[u8], query: &Query, secrets: &Secrets) -> Result<Value, String> 
         return Err(format!(
             "it printed a line that is not a JSON object with `answer`, `contexts` or `error` \
              (print logs to stderr): {}",
-            excerpt(&secrets.scrub_reply(line.to_owned()))
+            excerpt(&secrets.scrub_message(line))
         ));
     }
     match reply["id"].as_str() {

@@ -15,6 +15,7 @@ use ragtrial_core::spec::{SystemRole, SystemSpec};
 use ragtrial_core::{Error, Result};
 use serde_json::{Value, json};
 
+pub use self::process::NO_REPLY;
 use crate::halt::Halt;
 use crate::{
     Backend, CallError, Environment, ModelInfo, Query, Reply, Request, Response, Task, Usage,

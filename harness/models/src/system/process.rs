@@ -16,6 +16,8 @@ use tokio::time::timeout;
 use crate::lock;
 use crate::remote::transport::LARGEST_REPLY_BYTES;
 
+/// How the failure of a program that stayed silent begins.
+pub const NO_REPLY: &str = "no reply within the `timeout`";
 const STDERR_TAIL_BYTES: usize = 1000;
 /// How long a process may take to exit once it has reason to.
 const GRACE: Duration = Duration::from_secs(2);
@@ -181,7 +183,7 @@ impl Process {
                 _ => "it closed its output without a reply".to_owned(),
             }),
             Err(_) => Err(format!(
-                "no reply within the `timeout` of {} s (is each line flushed?)",
+                "{NO_REPLY} of {} s (is each line flushed?)",
                 limit.as_secs_f64()
             )),
         }

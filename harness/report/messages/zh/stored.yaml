@@ -20,6 +20,10 @@ note:
     to: 有 {n} 个查询没有相关文档，记 0 分
   - from: "each trace with a retriever or LLM span is one example: its first search is the question, and its last LLM reply the answer"
     to: 每条含检索器或 LLM span 的 trace 是一个样本：第一次检索的查询作为问题，LLM 的最后一次回复作为回答
+  - from: "answers whose leading <think> block is not scored: {n}"
+    to: 有 {n} 个回答以 <think> 块开头，该块不参与评分
+  - from: the rows of one query and run are one example, with a passage from each
+    to: 同一查询、同一轮次的各行合为一个样本，每行提供一个段落
   - from: each output of promptfoo's table is one example, and the column `template` tells its prompts apart
     to: promptfoo 表中的每个输出是一个样本，不同的提示词由 `template` 列区分
   - from: the ids in {column} come without the passages' text, so they are not used; to score retrieval alone, pass --column answer=
@@ -162,6 +166,8 @@ reason:
 failure:
   - from: the example has no contexts to answer from
     to: 样本没有可供作答的上下文
+  - from: the answer ends inside its <think> block
+    to: 回答在 <think> 块内就结束了
   - from: the judge gave a support of {value}, outside 0 to 1
     to: 评审模型给出的支持度为 {value}，不在 0 到 1 之间
   - from: the judge gave {n} verdicts for {claims} claims

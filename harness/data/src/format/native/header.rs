@@ -13,10 +13,18 @@ const COLUMNS_REMEMBERED: usize = 300;
 
 #[derive(Clone, Copy)]
 pub(super) struct Column {
-    pub only_objects: bool,
+    has_objects: bool,
+    /// Some cell is neither an object nor blank.
+    has_others: bool,
     pub has_values: bool,
     /// Every cell is a number with a point, which is how a data frame saves integers with a gap.
     pub only_floats: bool,
+}
+
+impl Column {
+    pub fn only_objects(&self) -> bool {
+        self.has_objects && !self.has_others
+    }
 }
 
 /// By dotted path.
@@ -49,6 +57,8 @@ impl Header {
                 });
                 path = earlier.map_or(path, str::to_owned);
             }
+            let spelled = spelled_wrapper(&path, value);
+            let value = spelled.as_ref().unwrap_or(value);
             let inner = value.as_object().filter(|_| depth < NESTING_SEARCHED);
             let inner = inner.map(|inner| (inner, format!("{path}.")));
             self.note(path, value);
@@ -60,12 +70,14 @@ impl Header {
 
     fn note(&mut self, path: String, value: &Value) {
         let unseen = Column {
-            only_objects: true,
+            has_objects: false,
+            has_others: false,
             has_values: false,
             only_floats: true,
         };
         let column = self.0.entry(path).or_insert(unseen);
-        column.only_objects &= value.is_object() || value.is_null();
+        column.has_objects |= value.is_object();
+        column.has_others |= !(value.is_object() || value.is_null() || *value == "");
         column.has_values |= !value.is_null();
         column.only_floats &= value.as_str().is_some_and(|text| {
             text.is_empty() || text.contains('.') && text.parse::<f64>().is_ok()
@@ -78,6 +90,20 @@ impl Header {
         let found = exact.or_else(|| self.0.keys().find(|column| same_name(column, name)));
         found.map(String::as_str)
     }
+}
+
+/// CSV holds an object such as FlashRAG's `output` as text. Without a field that has a role, that
+/// text is an answer written in JSON.
+fn spelled_wrapper(column: &str, value: &Value) -> Option<Value> {
+    if !value.as_str()?.starts_with('{') || !names::is_wrapper(column) {
+        return None;
+    }
+    let object = cell::structure(value.clone()).ok()?;
+    let has_role = |field: &String| {
+        !same_name(field, "id") && names::is_known(field)
+            || names::is_known(&format!("{column}.{field}"))
+    };
+    object.as_object()?.keys().any(has_role).then_some(object)
 }
 
 /// Takes a cell out of a row, by its column's name or by a dotted path into a cell.

@@ -6,6 +6,7 @@ mod joined;
 mod mapping;
 mod names;
 mod otlp;
+mod passage_rows;
 mod promptfoo;
 mod roles;
 
@@ -35,7 +36,12 @@ struct Export {
     note: &'static str,
 }
 
-const EXPORTS: [Export; 2] = [
+const EXPORTS: [Export; 3] = [
+    Export {
+        recognises: passage_rows::recognises,
+        rows: passage_rows::rows,
+        note: "the rows of one query and run are one example, with a passage from each",
+    },
     Export {
         recognises: otlp::recognises,
         rows: otlp::rows,

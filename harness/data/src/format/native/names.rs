@@ -1,9 +1,12 @@
 //! The roles that a column can play, and what other tools and people call them.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use serde_json::Value;
 
 use super::joined;
-use crate::columns::same_name;
+use crate::columns::{letters, same_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
@@ -66,7 +69,7 @@ pub(super) const NAMES: [Names; 12] = [
         usual: &[
             "answer", "response", "actual_output", "output", "prediction", "prediction_text",
             "pred", "predicted_answer", "generated_answer", "generated_text", "generated_texts",
-            "model_answer", "model_output", "model_response", "actual_answer",
+            "model_answer", "model_output", "model_response", "actual_answer", "output.content",
             "回答", "答案", "回复", "模型回答", "模型答案", "模型输出", "模型回复", "系统回答",
             "生成答案", "生成回答", "实际回答", "实际答案", "实际输出",
         ],
@@ -78,7 +81,7 @@ pub(super) const NAMES: [Names; 12] = [
             "references", "reference", "reference_answer", "reference_answers", "ground_truth",
             "ground_truths", "ground_truth_answer", "truth", "gt_answer", "generation_gt",
             "gold_answer", "gold_answers", "golden_answer", "golden_answers", "expected_output",
-            "expected_answer", "expected_response", "correct_answer", "reference_outputs.answer",
+            "expected_answer", "expected_response", "correct_answer",
             "标准答案", "参考答案", "正确答案", "期望答案", "预期答案", "真实答案", "期望输出",
             "標準答案", "參考答案",
         ],
@@ -101,6 +104,9 @@ const WRAPPERS: [&str; 7] = [
     "input", "inputs", "vars", "request", "output", "outputs", "response",
 ];
 
+/// Objects that hold the gold answer under an answer's name, as in LangSmith's `reference.answer`.
+const GOLD_WRAPPERS: [&str; 3] = ["reference", "reference_outputs", "expected_output"];
+
 /// A tool whose files would be ambiguous, or misread, by their column names alone.
 pub(super) struct Layout {
     /// The columns that give it away.
@@ -111,7 +117,7 @@ pub(super) struct Layout {
     pub passages: fn(&str) -> Option<Vec<Value>>,
 }
 
-pub(super) const LAYOUTS: [Layout; 4] = [
+pub(super) const LAYOUTS: [Layout; 6] = [
     // DeepEval: `context` is what ought to have been retrieved.
     Layout {
         signs: &["input", "retrieval_context"],
@@ -132,6 +138,21 @@ pub(super) const LAYOUTS: [Layout; 4] = [
         signs: &["truth", "context"],
         roles: &[],
         passages: joined::by_source,
+    },
+    // LangSmith's examples: `outputs` is what ought to come out.
+    Layout {
+        signs: &["dataset_id", "inputs", "outputs"],
+        roles: &[(
+            Role::References,
+            &["outputs.answer", "outputs.output", "outputs.response"],
+        )],
+        passages: |_| None,
+    },
+    // Phoenix's frames of questions and answers: `reference` is what was retrieved.
+    Layout {
+        signs: &["context.span_id", "input", "reference"],
+        roles: &[(Role::Contexts, &["reference"])],
+        passages: |_| None,
     },
     // promptfoo's JSON: a test need not have a question apart from its prompt.
     Layout {
@@ -156,9 +177,18 @@ pub(super) fn is_among(names: &[&str], column: &str) -> bool {
 }
 
 pub(super) fn is_known(column: &str) -> bool {
-    NAMES
-        .iter()
-        .any(|names| is_among(names.usual, column) || is_among(names.loose, column))
+    static KNOWN: LazyLock<HashSet<String>> = LazyLock::new(|| {
+        let all = NAMES
+            .iter()
+            .flat_map(|names| names.usual.iter().chain(names.loose));
+        all.map(|name| letters(name).collect()).collect()
+    });
+    KNOWN.contains(&letters(column).collect::<String>())
+}
+
+/// Whether the column's fields may have roles.
+pub(super) fn is_wrapper(column: &str) -> bool {
+    is_among(&WRAPPERS, column) || is_among(&GOLD_WRAPPERS, column)
 }
 
 /// How surely a column's name means the role, from 0; `None` when it does not.
@@ -170,8 +200,14 @@ pub(super) fn rank(names: &Names, column: &str) -> Option<u8> {
     let field = column
         .split_once('.')
         .filter(|(wrapper, _)| may_be_nested && is_among(&WRAPPERS, wrapper));
+    let is_gold = |(wrapper, field)| {
+        is_among(&GOLD_WRAPPERS, wrapper) && is_among(&["answer", "output", "response"], field)
+    };
     match field.map(|(_, field)| field) {
         _ if is_among(names.usual, column) => Some(0),
+        _ if names.role == Role::References && column.split_once('.').is_some_and(is_gold) => {
+            Some(0)
+        }
         // Chains repeat the question in their output.
         Some(field) if is_among(names.usual, field) => Some(match names.role {
             Role::Question => 1 + u8::from(column.to_lowercase().starts_with("output")),

@@ -97,7 +97,12 @@ impl Roles {
     fn candidates(&self, names: &Names) -> Vec<&str> {
         let is_text = matches!(names.role, Role::Question | Role::Answer);
         let free = self.header.0.iter().filter(|(name, column)| {
-            let is_wrapper = column.has_values && column.only_objects && is_text;
+            let is_its_field = |path: &String| {
+                path.split_once('.').is_some_and(|(top, _)| top == *name)
+                    && names::rank(names, path).is_some()
+            };
+            let is_wrapper =
+                column.only_objects() && (is_text || self.header.0.keys().any(is_its_field));
             !is_wrapper && !self.taken.values().any(|taken| taken == *name)
         });
         let free: Vec<&str> = free.map(|(name, _)| name.as_str()).collect();
@@ -183,7 +188,10 @@ impl Roles {
             });
         let nested = self.header.0.keys().find(|path| {
             let top = path.split_once('.').map(|(top, _)| top);
-            !self.has(Role::Answer) && top.is_some_and(|top| is_among(&["answer", "response"], top))
+            !self.has(Role::Answer)
+                && top
+                    .is_some_and(|top| is_among(&["answer", "response", "output", "outputs"], top))
+                && !self.taken.values().any(|taken| taken == *path)
         });
         let nested = nested.map(|path| {
             format!("no column is the answer; name a nested one as in --column answer={path}")
@@ -205,7 +213,17 @@ impl Roles {
             Value::String(text) => self.spelled(role, column, text),
             value => value,
         };
-        read(value).map_err(|error| in_column(error, column))
+        let is_nested = matches!(role, Role::Question | Role::Answer | Role::References)
+            && (value.is_object() || value[0].is_object());
+        read(value)
+            .map_err(|error| match is_nested {
+                true => error.with_help(format!(
+                    "if the text is inside the cell, give its path: --column {}={column}.PATH",
+                    role.name()
+                )),
+                false => error,
+            })
+            .map_err(|error| in_column(error, column))
     }
 
     fn spelled(&self, role: Role, column: &str, text: String) -> Value {

@@ -3,6 +3,7 @@
 mod lines;
 
 use std::collections::HashMap;
+use std::slice;
 use std::sync::Arc;
 
 use ragtrial_core::spec::DatasetSpec;
@@ -10,6 +11,7 @@ use ragtrial_core::{Error, Example, Passage, Result};
 
 use super::judgements::{Judgements, judge};
 use super::{Format, Reader, Source};
+use crate::bad_rows::BadRows;
 use crate::container::{Position, Table};
 use lines::Kind;
 
@@ -31,8 +33,9 @@ type Rankings = HashMap<String, Vec<String>>;
 fn open(source: &Source, spec: &DatasetSpec) -> Result<Reader> {
     let run = source.file(FORMAT.name)?;
     let qrels = qrels_of(run, spec)?;
-    let judged = judgements(&qrels)?;
-    let rankings = rankings(run)?;
+    let mut bad_lines = BadRows::new(spec.skip_bad_rows);
+    let judged = judgements(&qrels, &mut bad_lines)?;
+    let rankings = rankings(run, &mut bad_lines)?;
     let notes = notes(&judged, &rankings).map_err(|error| error.at(run.path().display()))?;
     let data = Arc::new((judged, rankings));
     let reader = Reader::new(vec![run.clone(), qrels], move || {
@@ -50,7 +53,11 @@ fn open(source: &Source, spec: &DatasetSpec) -> Result<Reader> {
             Some(Ok((place.clone(), example)))
         })))
     });
-    Ok(Reader { notes, ..reader })
+    Ok(Reader {
+        notes,
+        skipped: bad_lines.skipped,
+        ..reader
+    })
 }
 
 /// The qrels, once it is clear that each file is what it was given as.
@@ -85,10 +92,12 @@ fn qrels_of(run: &Table, spec: &DatasetSpec) -> Result<Table> {
     }
 }
 
-fn judgements(qrels: &Table) -> Result<Judgements> {
+fn judgements(qrels: &Table, bad_lines: &mut BadRows) -> Result<Judgements> {
     let mut judged = Judgements::new();
     for line in lines::qrels(qrels)? {
-        let (place, entry) = line?;
+        let Some((place, entry)) = bad_lines.check(line, slice::from_ref(qrels))? else {
+            continue;
+        };
         judge(
             &mut judged,
             place,
@@ -99,10 +108,12 @@ fn judgements(qrels: &Table) -> Result<Judgements> {
 }
 
 /// By score and then by id, both descending.
-fn rankings(run: &Table) -> Result<Rankings> {
+fn rankings(run: &Table, bad_lines: &mut BadRows) -> Result<Rankings> {
     let mut scored: HashMap<String, HashMap<String, (f64, Position)>> = HashMap::new();
     for line in lines::run(run)? {
-        let (place, entry) = line?;
+        let Some((place, entry)) = bad_lines.check(line, slice::from_ref(run))? else {
+            continue;
+        };
         let documents = scored.entry(entry.query).or_default();
         if let Some((_, first)) = documents.get(&entry.document) {
             let fault = format!("the query already has {:?} at {first}", entry.document);
