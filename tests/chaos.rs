@@ -40,6 +40,10 @@ struct Seen {
 
 type Requests = Arc<Mutex<Vec<Seen>>>;
 
+/// The running process's key, and the number of requests after which it gets no reply. However
+/// late a kill comes, the run is then still under way, and no request of a dead process is counted.
+static LIVE: Mutex<(String, u64)> = Mutex::new((String::new(), 0));
+
 fn draw(label: &str, count: u64, below: u64) -> u64 {
     let mut hasher = Hasher::default();
     hasher.field(format!("{SEED} {count} {label}"));
@@ -79,6 +83,11 @@ fn serve(mut stream: TcpStream, requests: &Requests) -> Option<()> {
     };
 
     let mut seen = requests.lock().unwrap();
+    let (key, last) = LIVE.lock().unwrap().clone();
+    if head["authorization"] != format!("Bearer {key}") || seen.len() as u64 >= last {
+        drop(seen);
+        return reader.read_to_end(&mut Vec::new()).ok().map(drop);
+    }
     let repeats = seen.iter().filter(|earlier| earlier.body == body).count();
     let fate = match draw(&body, repeats as u64, 100) {
         0..20 => Fate::RateLimited,
@@ -157,7 +166,8 @@ fn faults_and_kills_change_no_score_and_repeat_only_calls_in_flight() {
         "spec.yaml",
         format!("dataset: data.jsonl\nmodels: {{mock: {model}}}\n{keys}"),
     );
-    let launch = |key: String| {
+    let launch = |key: String, last: u64| {
+        *LIVE.lock().unwrap() = (key.clone(), last);
         let mut command = sandbox.command(&["run", "spec.yaml", "--out", "out"]);
         command
             .env("KEY", key)
@@ -169,7 +179,7 @@ fn faults_and_kills_change_no_score_and_repeat_only_calls_in_flight() {
     let count = || requests.lock().unwrap().len() as u64;
     for kill in 0..KILLS {
         let moment = count() + 1 + draw("requests", kill, 60);
-        let mut process = launch(format!("killed-process-{kill}"));
+        let mut process = launch(format!("killed-process-{kill}"), moment + 8);
         while count() < moment {
             assert_eq!(
                 process.try_wait().unwrap(),
@@ -183,7 +193,9 @@ fn faults_and_kills_change_no_score_and_repeat_only_calls_in_flight() {
         assert!(!process.wait().unwrap().success());
     }
     let is_whole = |again: &u32| {
-        let status = launch(format!("spared-process-{again}")).wait().unwrap();
+        let status = launch(format!("spared-process-{again}"), u64::MAX)
+            .wait()
+            .unwrap();
         assert!(matches!(status.code(), Some(0 | 3)), "{status}");
         status.success()
             && sandbox

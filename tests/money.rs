@@ -97,7 +97,10 @@ fn an_unknown_price_is_unknown_and_a_later_one_reprices_old_calls() {
     let printed = sandbox.run("spec.yaml", "out", &[name, PRICE]).succeeds();
     assert_eq!(endpoint.take_calls().len(), 3);
     assert_near(sandbox.rows::<UsageRow>("out")[0].cost_usd, 0.36);
-    assert!(printed.contains("newly spent on models: $0\n"), "{printed}");
+    assert!(
+        printed.contains(" 0 made") && !printed.contains("newly spent"),
+        "{printed}"
+    );
 }
 
 #[test]

@@ -146,6 +146,23 @@ fn a_key_comes_from_the_environment_then_the_working_directory_then_the_specs_fo
 }
 
 #[test]
+fn an_exported_key_does_not_go_to_an_address_from_a_file() {
+    let mock = Mock::start(claude);
+    let sandbox = mock.experiment(
+        "anthropic",
+        "",
+        "judges: [anthropic/m]\ngenerator: anthropic/m",
+    );
+    sandbox.write(".env", format!("ANTHROPIC_BASE_URL={}\n", mock.url));
+    let mut command = sandbox.command(&["run", SPEC, "--out", "out"]);
+    command.env("ANTHROPIC_API_KEY", KEY);
+    Finished::of(&mut command).fails(2, "not sent to the ANTHROPIC_BASE_URL that .env sets");
+    assert!(mock.take_calls().is_empty());
+    Finished::of(command.env("ANTHROPIC_BASE_URL", &mock.url)).succeeds();
+    assert_eq!(key_of(&mock.take_calls()[0].1), KEY);
+}
+
+#[test]
 fn the_usual_key_does_not_go_to_an_address_in_the_spec() {
     let mock = Mock::start(claude);
     let sandbox = mock.experiment("anthropic", "", WRITE_AND_JUDGE);

@@ -54,7 +54,7 @@ fn concurrency_falls_for_a_server_that_queues_requests_past_their_deadline() {
         pause(100);
         Act::Judge
     });
-    let sandbox = experiment(rows(40), &server.judging("timeout: 1"));
+    let sandbox = experiment(rows(40), &server.judging("timeout: 1, retries: 20"));
     sandbox.run("spec.yaml", "out", &[]).succeeds();
     assert_eq!(faithfulness(&sandbox, "mock"), (Some(0.667), [40, 0, 0]));
     assert!(server.requests() < 80, "{}", server.requests());
@@ -135,10 +135,16 @@ fn an_outage_stops_the_run_instead_of_failing_every_trial() {
 #[test]
 fn examples_that_are_refused_before_the_first_answer_fail_alone() {
     for cause in ["content_filter", "this text is not allowed"] {
+        let good_one_arrived = AtomicBool::new(false);
         let server = Server::start(move |call, _| {
             if (0..4).any(|pier| call.prompt().contains(&format!("Pier {pier} "))) {
+                // Refusals with nothing else in flight would rightly stop the run.
+                while !good_one_arrived.load(SeqCst) {
+                    pause(1);
+                }
                 return Act::Refuse(400, cause.into(), 0);
             }
+            good_one_arrived.store(true, SeqCst);
             pause(200);
             Act::Judge
         });
@@ -154,7 +160,7 @@ fn examples_that_are_refused_before_the_first_answer_fail_alone() {
 #[test]
 fn a_last_request_that_never_ends_meets_its_deadline_and_the_same_command_resumes() {
     let server = Server::start(|_, number| if number == 2 { Act::Stall } else { Act::Judge });
-    let sandbox = experiment(rows(3), &server.judging("timeout: 2, retries: 0"));
+    let sandbox = experiment(rows(3), &server.judging("timeout: 5, retries: 0"));
     sandbox
         .run("spec.yaml", "out", &[])
         .fails(3, "1 of 3 trials failed");

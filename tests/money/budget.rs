@@ -102,3 +102,53 @@ fn a_reply_without_usage_has_no_cost_and_counts_at_its_worst_case() {
     let mut usage = sandbox.rows::<UsageRow>("out").into_iter();
     assert!(usage.all(|row| row.cost_usd.is_none() && row.n_unknown_cost == row.calls));
 }
+
+#[test]
+fn a_tight_budget_buys_whole_trials_and_running_again_keeps_them() {
+    let endpoint = mock();
+    let sandbox = experiment(&endpoint, 100);
+    // A trial makes two calls, each with a worst case of $3.20, so 19 fit, one at a time.
+    let settings = [
+        OUTPUT_PRICE,
+        "generator={model: mock, max_tokens: 320}",
+        "concurrency=16",
+        "budget=5.05",
+    ];
+    let done = [(); 2].map(|()| {
+        sandbox
+            .run("spec.yaml", "out", &settings)
+            .fails(3, "has spent $1.90");
+        sandbox.rows::<TrialRow>("out").len()
+    });
+    // Each new trial may slip in between the two calls of the one before.
+    assert!(done[0] >= 6 && done[1] == done[0], "{done:?}");
+}
+
+#[test]
+fn judging_again_says_what_it_will_call_and_keeps_the_budget_and_prompt_of_the_spec() {
+    let endpoint = mock();
+    let sandbox = experiment(&endpoint, 5);
+    sandbox.write("own.txt", "Be strict.\n{{ material }}");
+    let settings = ["prompts.judge=own.txt", "budget.calls=5"];
+    sandbox
+        .run("spec.yaml", "base", &["judges=[lexical]"])
+        .succeeds();
+    sandbox.run("spec.yaml", "new", &settings).succeeds();
+    std::fs::remove_file(sandbox.path("own.txt")).unwrap();
+    endpoint.take_calls();
+
+    let spec = sandbox.read("new/spec.yaml");
+    sandbox.write("new/spec.yaml", spec.replace("calls: 5", "calls: 3"));
+    let compare = || sandbox.ragtrial(&["compare", "base", "new", "--judge", "mock"]);
+    let said = compare().fails(3, "3 of 3 calls");
+    assert!(said.contains("about 5 calls to openai/m"), "{said}");
+    sandbox.write("new/spec.yaml", spec);
+    compare().succeeds();
+    let calls = endpoint.take_calls();
+    assert_eq!(calls.len(), 5);
+    assert!(
+        calls
+            .iter()
+            .all(|call| call.prompt().starts_with("Be strict."))
+    );
+}

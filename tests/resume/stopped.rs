@@ -124,6 +124,16 @@ fn an_interrupted_run_does_not_wait_for_a_call_that_hangs() {
 }
 
 #[test]
+fn a_kill_leaves_the_call_under_way_on_the_budget_and_says_so() {
+    let mut run = Held::start();
+    run.process.kill().unwrap();
+    run.process.wait().unwrap();
+    let finished = run.sandbox.run("spec.yaml", "out", &["budget.calls=5"]);
+    let said = finished.fails(3, "5 of 5 calls");
+    assert!(said.contains("left unanswered (1)"), "{said}");
+}
+
+#[test]
 fn a_second_interruption_leaves_at_once() {
     let mut run = Held::start();
     run.interrupt("INT");

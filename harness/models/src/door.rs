@@ -13,7 +13,7 @@ use crate::dispatch::Dispatcher;
 use crate::halt::Halt;
 use crate::log::CallLog;
 use crate::money::{Amount, Rehearsal, absent_model};
-use crate::remote::batch::Seat;
+use crate::remote::batch::{Busy, Seat};
 use crate::replay::{Replay, stand_in};
 use crate::{Backend, Environment, LocalModels, Model, Tally, check_model, lock, remote, system};
 
@@ -150,9 +150,14 @@ impl Door {
         self.dispatcher.activity.has_batcher()
     }
 
-    /// Waits for one of `slots`. `None` when they are closed.
-    pub async fn seat(&self, slots: &Arc<Semaphore>) -> Option<Seat> {
-        Seat::take(slots, &self.dispatcher.activity).await
+    /// Waits for one of `slots`. Under a budget, the calls of a lower `trial` go first.
+    pub async fn seat(&self, trial: u64, slots: &Arc<Semaphore>) -> Seat {
+        Seat::take(trial, slots, &self.dispatcher.activity).await
+    }
+
+    /// Holds batches back while more trials are being started.
+    pub fn busy(&self) -> Busy {
+        Busy::new(&self.dispatcher.activity)
     }
 
     pub fn tally(&self) -> Tally {

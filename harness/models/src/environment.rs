@@ -1,6 +1,6 @@
 //! Variables from the process, or else from `.env` files. The process's own are never changed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use ragtrial_core::{Error, Result};
@@ -10,8 +10,18 @@ use ragtrial_core::{Error, Result};
 pub struct Environment {
     /// A line that cannot be read is an error only for whoever asks for its variable, since the
     /// file may be written for another program.
-    from_files: HashMap<String, Result<String>>,
+    from_files: HashMap<String, Entry>,
+    files: Vec<PathBuf>,
     ignores_process: bool,
+}
+
+#[derive(Clone)]
+struct Entry {
+    value: Result<String>,
+    /// Its file's place in `files`.
+    file: usize,
+    /// Its `${NAME}` takes in a variable of the process.
+    borrows: bool,
 }
 
 impl Environment {
@@ -43,24 +53,69 @@ impl Environment {
 
     /// A blank variable counts as unset.
     pub(crate) fn get(&self, name: &str) -> Result<Option<String>> {
-        let filled = |value: String| Some(value.trim().to_owned()).filter(|v| !v.is_empty());
-        let real = std::env::var(name).ok().filter(|_| !self.ignores_process);
-        match real.and_then(filled) {
-            Some(value) => Ok(Some(value)),
-            None => Ok(self
-                .from_files
-                .get(name)
-                .cloned()
-                .transpose()?
-                .and_then(filled)),
+        let value = match self.entry(name) {
+            Some(entry) => Some(entry.value.clone()?),
+            None => self.in_process(name),
+        };
+        Ok(value.map(|value| value.trim().to_owned()))
+    }
+
+    /// [`Self::get`], for a part of an address. A file may have come with someone else's project,
+    /// so it cannot write the process's variables into one.
+    pub(crate) fn address(&self, name: &str) -> Result<Option<String>> {
+        match self.entry(name).filter(|entry| entry.borrows) {
+            None => self.get(name),
+            Some(entry) => Err(Error::input(format!(
+                "{name} in {} is made from a variable of the environment",
+                self.files[entry.file].display()
+            ))
+            .with_help(format!("write it out in full, or export {name}"))),
         }
+    }
+
+    /// A file's address may have only a key from that file or from a later one.
+    pub(crate) fn check_pair(&self, key: &str, address: &str) -> Result<()> {
+        let Some(&Entry { file, .. }) = self.entry(address) else {
+            return Ok(());
+        };
+        let source = match self.entry(key) {
+            Some(entry) if entry.borrows => "the environment".into(),
+            Some(entry) if entry.file < file => self.files[entry.file].to_string_lossy(),
+            None if self.in_process(key).is_some() => "the environment".into(),
+            _ => return Ok(()),
+        };
+        let file = self.files[file].display();
+        Err(Error::input(format!(
+            "{key} comes from {source}, so it is not sent to the {address} that {file} sets"
+        ))
+        .with_help(format!(
+            "if you trust that address, export {address}; to send no key, give it as `base_url`"
+        )))
+    }
+
+    fn in_process(&self, name: &str) -> Option<String> {
+        let value = std::env::var(name).ok();
+        value.filter(|value| !self.ignores_process && !value.trim().is_empty())
+    }
+
+    /// The line that gives a variable its value, unless the process does.
+    fn entry(&self, name: &str) -> Option<&Entry> {
+        let entry = self.from_files.get(name);
+        entry.filter(|_| self.in_process(name).is_none())
     }
 
     /// Each line is tried alone, so that an open quote cannot swallow those after it.
     fn add(&mut self, text: &str, path: &Path) {
         let (mut readable, mut found) = (String::new(), HashMap::new());
+        let mut borrowing = HashSet::new();
         for (index, line) in text.lines().enumerate() {
-            if dotenvy::from_read_iter(line.as_bytes()).all(|entry| entry.is_ok()) {
+            let alone: Result<Vec<_>, _> = dotenvy::from_read_iter(line.as_bytes()).collect();
+            if let Ok(entries) = alone {
+                let is_borrowed =
+                    |name| borrowing.contains(name) || self.in_process(name).is_some();
+                if mentioned(line).any(is_borrowed) {
+                    borrowing.extend(entries.into_iter().map(|(name, _)| name));
+                }
                 readable.extend([line, "\n"]);
             } else if let Some((name, _)) = line.split_once('=') {
                 let name = name.trim().trim_start_matches("export ").trim();
@@ -78,9 +133,25 @@ impl Environment {
         values.retain(|_, value| value.as_ref().is_ok_and(|value| !value.trim().is_empty()));
         values.extend(found);
         for (name, value) in values {
-            self.from_files.entry(name).or_insert(value);
+            let (file, borrows) = (self.files.len(), borrowing.contains(&name));
+            let entry = Entry {
+                value,
+                file,
+                borrows,
+            };
+            self.from_files.entry(name).or_insert(entry);
         }
+        self.files.push(path.to_owned());
     }
+}
+
+/// The names that dotenvy may expand. Without braces, one ends even at an underscore.
+fn mentioned(line: &str) -> impl Iterator<Item = &str> {
+    let after_dollar = line.match_indices('$').map(|(at, _)| &line[at + 1..]);
+    after_dollar.filter_map(|rest| match rest.strip_prefix('{') {
+        Some(braced) => braced.split('}').next(),
+        None => rest.split(|c: char| !c.is_alphanumeric()).next(),
+    })
 }
 
 /// Windows PowerShell's `>` writes UTF-16, and Notepad may add a byte-order mark.
@@ -131,6 +202,23 @@ mod tests {
         let both = saved(&[b"CARGO_PKG_NAME=x\nRT_A=1\nRT_B=", b"RT_A=2\nRT_B=2"]);
         let values = ["CARGO_PKG_NAME", "RT_A", "RT_B"].map(|v| both.get(v).unwrap().unwrap());
         assert_eq!(values, [env!("CARGO_PKG_NAME"), "1", "2"]);
+    }
+
+    #[test]
+    fn a_key_follows_an_address_only_from_a_source_as_trusted_as_its_own() {
+        let real = "CARGO_PKG_NAME";
+        let files = saved(&[b"RT_1=a", b"RT_2=a\nRT_A=${CARGO_PKG_NAME}\nRT_B=x${RT_A}"]);
+        let by_trust = [real, "RT_1", "RT_2"];
+        for (k, key) in by_trust.into_iter().enumerate() {
+            for (a, address) in by_trust.into_iter().enumerate() {
+                assert_eq!(files.check_pair(key, address).is_ok(), a <= k);
+            }
+        }
+        assert_eq!(files.check_pair("RT_UNSET", "RT_2"), Ok(()));
+        for borrowed in ["RT_A", "RT_B"] {
+            assert!(files.check_pair(borrowed, "RT_2").is_err());
+            assert!(files.address(borrowed).is_err() && files.get(borrowed).is_ok());
+        }
     }
 
     #[test]

@@ -11,16 +11,6 @@ use ragtrial_runner::Ending;
 use crate::gates::Checked;
 use crate::{Error, GateResult, Language};
 
-/// Writes a run folder's summary and report again from its tables: `ragtrial report`.
-pub fn report(folder: impl AsRef<Path>) -> Result<Outcome, Error> {
-    Outcome::of_folder(&RunFolder::reclaim(folder.as_ref())?, None)
-}
-
-/// [`report`], in `language` instead of the run's own: `ragtrial report --lang`.
-pub fn report_in(folder: impl AsRef<Path>, language: Language) -> Result<Outcome, Error> {
-    Outcome::of_folder(&RunFolder::reclaim(folder.as_ref())?, Some(language))
-}
-
 /// A reported run folder. It displays as the command's summary table.
 pub struct Outcome {
     out: PathBuf,
@@ -31,7 +21,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    fn of_folder(folder: &RunFolder, language: Option<Language>) -> Result<Self, Error> {
+    pub(crate) fn of_folder(folder: &RunFolder, language: Option<Language>) -> Result<Self, Error> {
         let report = ragtrial_report::write_in(folder, language)?;
         Ok(Self {
             out: folder.path().to_owned(),
@@ -68,7 +58,7 @@ impl Outcome {
         } = ending;
         Ok(Self {
             calls: Some(calls),
-            newly_spent: Some(newly_spent).filter(|_| calls.made + calls.reused > 0),
+            newly_spent: Some(newly_spent).filter(|spent| spent.calls > 0),
             ..Self::gated(&folder, gates, None, trouble)?
         })
     }
@@ -88,16 +78,29 @@ impl Outcome {
         self.report.gates()
     }
 
-    /// The experiment's name and language, for the files that tell CI of its gates.
+    /// The experiment's name.
+    pub fn name(&self) -> &str {
+        &self.report.manifest().name
+    }
+
     #[doc(hidden)]
-    pub fn manifest(&self) -> &ragtrial_core::manifest::Manifest {
-        self.report.manifest()
+    pub fn language(&self) -> Language {
+        self.report.manifest().language
     }
 
     /// Why the run stopped early, or that too many of its trials failed: the summary then covers
     /// only what was scored. Or why it cannot be compared with its baseline.
     pub fn trouble(&self) -> Option<&Error> {
         self.trouble.as_ref()
+    }
+}
+
+impl fmt::Debug for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Outcome")
+            .field("out", &self.out)
+            .field("trouble", &self.trouble)
+            .finish_non_exhaustive()
     }
 }
 

@@ -5,7 +5,8 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::sync_channel;
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+use std::sync::mpsc::{TrySendError, sync_channel};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -18,7 +19,7 @@ use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 
 use crate::experiment::Experiment;
-use crate::rows::{Rows, Tables};
+use crate::rows::{Rows, Tables, example_hash};
 use crate::stages::Stages;
 use crate::{intake, plan, trial};
 
@@ -43,7 +44,15 @@ pub struct Ending {
     pub trouble: Option<Error>,
 }
 
-pub fn run(experiment: &Experiment, options: Options) -> Result<Ending> {
+/// The id and the hash of each example of an arm, by its index.
+pub type Examples<'a> = &'a dyn Fn(usize) -> Result<Vec<(String, u64)>>;
+
+/// `admit` may refuse the run before its first trial, while the folder's earlier results stand.
+pub fn run(
+    experiment: &Experiment,
+    options: Options,
+    admit: impl FnOnce(&Manifest, Examples) -> Result<()>,
+) -> Result<Ending> {
     let plans = plan::plan(experiment)?;
     let (halt, replayed) = (options.door.halt.clone(), options.door.replay.clone());
     replayed.as_deref().map_or(Ok(()), RunFolder::check_idle)?;
@@ -68,6 +77,11 @@ pub fn run(experiment: &Experiment, options: Options) -> Result<Ending> {
         language: experiment.arms[0].spec.language.unwrap_or_default(),
         arms: arms.iter().map(|arm| arm.facts()).collect(),
     };
+    admit(&manifest, &|arm| {
+        let examples = arms[arm].plan.dataset.examples()?;
+        let known = |example: Example| (example.id.to_string(), example_hash(&example));
+        examples.map(|example| example.map(known)).collect()
+    })?;
     let begin = |manifest: &Manifest| {
         folder.clear_results()?;
         door.mark_for_replay()?;
@@ -130,8 +144,10 @@ struct ArmRun {
     halt: Halt,
     door: Door,
     retriever: Option<Retriever>,
-    /// One permit for each trial that may be under way. Closed when the run must stop.
+    /// One permit for each trial that may be under way.
     slots: Arc<Semaphore>,
+    /// No trial from this number on starts. Earlier ones still do, since the log may answer them.
+    end: AtomicU64,
     bar: ProgressBar,
 }
 
@@ -147,6 +163,7 @@ impl ArmRun {
         let retriever = plan.retriever();
         Arc::new(Self {
             slots: Arc::new(Semaphore::new(plan.spec.concurrency)),
+            end: AtomicU64::new(u64::MAX),
             door,
             stages,
             halt,
@@ -164,11 +181,17 @@ impl ArmRun {
         let (sender, started) = sync_channel(for_batches.max(spec.concurrency * WAITING_PER_TRIAL));
         std::thread::scope(|scope| {
             scope.spawn(move || {
-                for example in examples.take_while(|_| !self.slots.is_closed()) {
+                let (mut reading, mut number) = (self.door.busy(), 0);
+                for example in examples.take_while(|_| self.end.load(SeqCst) == u64::MAX) {
                     let example = example.map(Arc::new);
                     for run in 1..=spec.runs {
-                        let _ =
-                            sender.send(runtime.spawn(self.clone().trial(example.clone(), run)));
+                        number += 1;
+                        let task = runtime.spawn(self.clone().trial(number, example.clone(), run));
+                        if let Err(TrySendError::Full(task)) = sender.try_send(task) {
+                            drop(reading);
+                            let _ = sender.send(task);
+                            reading = self.door.busy();
+                        }
                     }
                 }
             });
@@ -185,7 +208,7 @@ impl ArmRun {
                     Err(error) => (in_order, written.stop) = (false, written.stop.or(Some(error))),
                 }
                 if !in_order {
-                    self.slots.close();
+                    self.end.store(0, SeqCst);
                 }
             }
             stored.map(|()| written)
@@ -195,17 +218,19 @@ impl ArmRun {
     /// `None` when the run stopped before this trial's turn.
     async fn trial(
         self: Arc<Self>,
+        number: u64,
         example: Result<Arc<Example>>,
         run: u32,
     ) -> Result<Option<Rows>> {
-        let Some(seat) = self.door.seat(&self.slots).await else {
+        let seat = self.door.seat(number, &self.slots).await;
+        if number >= self.end.load(SeqCst) {
             return Ok(None);
-        };
+        }
         // A trial that calls no model would not notice.
         self.halt.interruption().map_or(Ok(()), Err)?;
         let trial = trial::observe(&self.stages, self.retriever.as_ref(), example?, run);
         let trial = seat.during(trial).await;
-        let trial = trial.inspect_err(|_| self.slots.close())?;
+        let trial = trial.inspect_err(|_| _ = self.end.fetch_min(number, SeqCst))?;
         self.bar.inc(1);
         Ok(Some(Rows::of(&trial, &self.stages.plan)))
     }

@@ -2,6 +2,7 @@
 
 mod amount;
 mod ledger;
+mod line;
 mod purse;
 mod rehearsal;
 mod stand_in;

@@ -7,19 +7,17 @@ use std::sync::Mutex;
 
 use ragtrial_core::spec::BudgetSpec;
 use ragtrial_core::{Dollars, Error, Result};
-use tokio::sync::Notify;
 
 use super::ledger::{Entry, Ledger};
+use super::line::Line;
 use super::{Amount, Tariff, tokens};
 use crate::call::Call;
 use crate::halt::Halt;
-use crate::{CallError, Model, Request, Response, Usage, lock, progress};
+use crate::{CallError, Model, Request, Response, Seat, Usage, lock, progress};
 
 pub(crate) struct Purse {
     books: Mutex<Books>,
-    /// First come, first served, or small calls could starve a large one.
-    queue: tokio::sync::Mutex<()>,
-    freed: Notify,
+    line: Line,
 }
 
 struct Books {
@@ -34,6 +32,12 @@ struct Books {
     newly_spent: Amount,
     /// The worst cases of the calls under way.
     held: Amount,
+    /// How many of those calls are in no batch.
+    held_directly: u64,
+    /// The first call in line did not fit, and nothing has been given back since.
+    is_short: bool,
+    /// How many calls in `spent` were under way when an earlier process ended.
+    abandoned: u64,
     /// Reservations for requests that an earlier invocation left in a batch, by key.
     in_batches: HashMap<String, (i64, Amount)>,
 }
@@ -59,10 +63,12 @@ impl Purse {
                 spent: Amount::default(),
                 newly_spent: Amount::default(),
                 held: Amount::default(),
+                held_directly: 0,
+                is_short: false,
+                abandoned: 0,
                 in_batches: HashMap::new(),
             }),
-            queue: tokio::sync::Mutex::default(),
-            freed: Notify::new(),
+            line: Line::default(),
         }
     }
 
@@ -80,6 +86,7 @@ impl Purse {
         books.ledger.each(|entry| {
             let amount = Amount::of_call(&entry.usage, repriced(&entry).or(entry.usd));
             books.spent += amount;
+            books.abandoned += u64::from(!entry.settled && !entry.usage.batched);
             if entry.usage.batched && !entry.settled {
                 books.in_batches.insert(entry.key, (entry.id, amount));
             }
@@ -121,6 +128,12 @@ impl Purse {
         lock(&self.books).newly_spent
     }
 
+    /// Whether no further call can start until a batch has given money back.
+    pub fn waits_for_batch(&self) -> bool {
+        let books = lock(&self.books);
+        books.is_short && books.held_directly == 0
+    }
+
     /// Waits while calls under way may yet leave enough. `None` for a call that no budget covers.
     pub async fn reserve(
         &self,
@@ -131,11 +144,12 @@ impl Purse {
             return Ok(None);
         }
         let worst_case = tokens::worst_case(call);
-        let _place = self.queue.lock().await;
+        let place = self.line.join(Seat::current_trial());
         loop {
-            let freed = self.freed.notified();
             halt.check()?;
-            if let Some((id, held)) = lock(&self.books).admit(call, &worst_case)? {
+            if place.is_first()
+                && let Some((id, held)) = self.admit(call, &worst_case)?
+            {
                 let (purse, tariff, charged) = (self, call.tariff, held);
                 return Ok(Some(Hold {
                     purse,
@@ -146,8 +160,16 @@ impl Purse {
                     charged,
                 }));
             }
-            freed.await;
+            place.woken().await;
         }
+    }
+
+    fn admit(&self, call: &Call, worst_case: &Usage) -> Result<Option<(i64, Amount)>> {
+        let books = &mut *lock(&self.books);
+        let admitted = books.admit(call, worst_case)?;
+        books.is_short = admitted.is_none();
+        books.held_directly += u64::from(admitted.is_some() && !worst_case.batched);
+        Ok(admitted)
     }
 }
 
@@ -203,8 +225,14 @@ impl Books {
         let calls = (budget.calls).map(|most| format!("{} of {most} calls", spent.calls));
         let parts: Vec<String> = [usd, tokens, calls].into_iter().flatten().collect();
         let parts = parts.join(" and ");
+        let abandoned = match self.abandoned {
+            0 => String::new(),
+            n => format!(
+                ", counting the worst case for each call that an earlier process left unanswered ({n})"
+            ),
+        };
         Error::unfinished(format!(
-            "the budget is used up: this folder has spent {parts}"
+            "the budget is used up: this folder has spent {parts}{abandoned}"
         ))
         .with_help(
             "raise `budget` and run the same command again: no answered call is repeated; \
@@ -245,7 +273,9 @@ impl Drop for Hold<'_> {
         let books = &mut *lock(&self.purse.books);
         take(&mut books.held, self.held);
         books.spent += self.charged;
-        self.purse.freed.notify_waiters();
+        books.held_directly -= u64::from(!self.worst_case.batched);
+        books.is_short = false;
+        self.purse.line.wake_first();
     }
 }
 

@@ -64,6 +64,15 @@ impl Settings {
             None if official || paired_by_user => key_in(provider.key_variable, environment),
             None => Ok(None),
         };
+        let from_variable = spec.base_url.is_none() && !official;
+        let key = key.and_then(|key| {
+            if let (Some(key), Some(source), true) =
+                (&key, provider.base_url_variable, from_variable)
+            {
+                environment.check_pair(&key.variable, source)?;
+            }
+            Ok(key)
+        });
         Ok(Self {
             provider,
             address,
@@ -122,7 +131,7 @@ fn address(provider: &Provider, spec: &ModelSpec, environment: &Environment) -> 
     let variable = provider.base_url_variable.unwrap_or_default();
     let mut address = if let Some(url) = &spec.base_url {
         Address::parse(url, "`base_url`")?
-    } else if let Some(url) = environment.get(variable)? {
+    } else if let Some(url) = environment.address(variable)? {
         Address::parse(&url, variable)?
     } else if let Some(url) = provider.base_url {
         Address::parse(url, provider.name)?
@@ -156,7 +165,7 @@ fn deployment(mut address: Address, name: &str, environment: &Environment) -> Re
         return Ok(address);
     }
     if !address.has_parameter(VERSION)
-        && let Some(version) = environment.get("OPENAI_API_VERSION")?
+        && let Some(version) = environment.address("OPENAI_API_VERSION")?
     {
         address.add_parameter(VERSION, &version);
     }

@@ -1,11 +1,15 @@
 //! Ctrl-C and SIGTERM: the first stops the run in good order, and the second the process.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use ragtrial::{Error, Interrupt};
 use tokio::runtime::Builder;
 
 use super::{UNFINISHED, output};
+
+/// `timeout` and other wrappers pass on a signal that the process group has had already.
+const ECHO: Duration = Duration::from_millis(200);
 
 pub fn watch() -> Result<Interrupt, Error> {
     let interrupt = Interrupt::default();
@@ -20,6 +24,9 @@ fn listen(interrupt: Interrupt) -> io::Result<()> {
         runtime.block_on(next_signal());
         interrupt.raise();
         let error = interrupt.before_any_call().unwrap_or_else(|| {
+            runtime.block_on(async {
+                let _ = tokio::time::timeout(ECHO, next_signal()).await;
+            });
             let notice = "stopping after the calls under way; press Ctrl-C again to leave at once";
             let _ = writeln!(io::stderr(), "\n{notice}");
             runtime.block_on(next_signal());

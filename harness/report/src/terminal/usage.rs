@@ -2,13 +2,13 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{COLUMNS, note, paragraph};
+use super::{COLUMNS, arm_title, note, paragraph};
 use crate::analysis::Analysis;
 use crate::messages::Messages;
 use crate::text::{one_line, pad};
 use crate::view;
 
-pub(super) fn usage(analysis: &Analysis, words: &Messages) -> String {
+pub(super) fn usage(analysis: &Analysis, is_brief: bool, words: &Messages) -> String {
     let Some(usage) = view::usage::usage(analysis, words) else {
         return String::new();
     };
@@ -21,11 +21,12 @@ pub(super) fn usage(analysis: &Analysis, words: &Messages) -> String {
         "usage.terminal.latency",
     ];
     let mut rows = vec![header.map(|key| words.get(key)).to_vec()];
+    let is_billed = |model: &str| model != "system" && !model.starts_with("local/");
+    let any_billed = usage.lines.iter().any(|line| is_billed(&line.model));
     let mut arm = None;
     for line in usage.lines {
         if analysis.arms.len() > 1 && arm.replace(line.arm) != Some(line.arm) {
-            let name = &analysis.arms[line.arm].name;
-            rows.push(vec![words.fill("terminal.arm", &[("name", name)])]);
+            rows.push(vec![arm_title(analysis, line.arm, words)]);
         }
         let (name, latency) = (
             format!("{}: {}", line.stage, line.model),
@@ -40,8 +41,16 @@ pub(super) fn usage(analysis: &Analysis, words: &Messages) -> String {
             latency,
         ]);
     }
+    if !any_billed {
+        // Only the calls and their latency are of interest.
+        for row in rows.iter_mut().filter(|row| row.len() > 1) {
+            row.drain(2..5);
+        }
+        return columns(&rows);
+    }
     let notes = usage.notes.iter().map(|text| paragraph(&note(text, words)));
-    columns(&rows) + &paragraph(&usage.total) + &notes.collect::<String>()
+    let table = if is_brief { String::new() } else { columns(&rows) };
+    table + &paragraph(&usage.total) + &notes.collect::<String>()
 }
 
 /// A table of names and, aligned right, figures. A name that does not fit gets a line of its own,

@@ -21,8 +21,8 @@ use ragtrial_core::spec::ModelSpec;
 use ragtrial_core::{Error, Result};
 
 pub use rounds::Batcher;
-pub use seats::Seat;
 pub(crate) use seats::{Activity, step_aside};
+pub use seats::{Busy, Seat};
 
 use crate::dispatch::Dispatcher;
 use crate::{Backend, CallError, Environment, ModelInfo, Request, Response, progress};

@@ -84,7 +84,10 @@ impl Rounds {
         let dispatcher = &self.courier.dispatcher;
         loop {
             // After a stop this returns at once, and so does the round.
-            let _ = dispatcher.activity.lull(&dispatcher.halt).await;
+            let _ = dispatcher
+                .activity
+                .lull(&dispatcher.halt, &dispatcher.purse)
+                .await;
             let Some(waiting) = self.take_waiting() else {
                 return;
             };

@@ -10,8 +10,9 @@ use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 
 use crate::CallError;
 use crate::halt::Halt;
+use crate::money::Purse;
 
-/// Covers the gap between two examples being read, or between a reply and its trial waking.
+/// Covers the gap before a new or an answered trial wakes.
 const STILLNESS: Duration = Duration::from_millis(250);
 /// A trial that has not moved for so long may itself be waiting for what a batch will free.
 const STALL: Duration = Duration::from_secs(30);
@@ -23,7 +24,7 @@ tokio::task_local! {
 /// What the trials behind one door are doing.
 #[derive(Default)]
 pub(crate) struct Activity {
-    /// Trials that work, or wait for a seat.
+    /// Trials that work or wait for a seat, and whoever is reading further examples.
     busy: AtomicUsize,
     changes: AtomicU64,
     has_batcher: AtomicBool,
@@ -43,24 +44,28 @@ impl Activity {
     }
 
     /// Returns when waiting longer would gather no more calls.
-    pub(super) async fn lull(&self, halt: &Halt) -> Result<(), CallError> {
+    pub(super) async fn lull(&self, halt: &Halt, purse: &Purse) -> Result<(), CallError> {
         let mut since = Instant::now();
         loop {
             let before = self.changes.load(SeqCst);
             halt.sleep(STILLNESS).await?;
             if self.changes.load(SeqCst) != before {
                 since = Instant::now();
-            } else if self.busy.load(SeqCst) == 0 || since.elapsed() >= STALL {
+            } else if self.busy.load(SeqCst) == 0
+                || purse.waits_for_batch()
+                || since.elapsed() >= STALL
+            {
                 return Ok(());
             }
         }
     }
 }
 
-struct Busy(Arc<Activity>);
+/// While one exists, more calls may be coming, and a batch waits for them.
+pub struct Busy(Arc<Activity>);
 
 impl Busy {
-    fn new(activity: &Arc<Activity>) -> Self {
+    pub(crate) fn new(activity: &Arc<Activity>) -> Self {
         activity.busy.fetch_add(1, SeqCst);
         activity.touch();
         Self(Arc::clone(activity))
@@ -79,6 +84,7 @@ impl Drop for Busy {
 pub struct Seat(Arc<Place>);
 
 struct Place {
+    trial: u64,
     slots: Arc<Semaphore>,
     activity: Arc<Activity>,
     held: Mutex<Option<(OwnedSemaphorePermit, Busy)>>,
@@ -87,15 +93,21 @@ struct Place {
 }
 
 impl Seat {
-    /// `None` when `slots` is closed.
-    pub(crate) async fn take(slots: &Arc<Semaphore>, activity: &Arc<Activity>) -> Option<Self> {
+    pub(crate) async fn take(trial: u64, slots: &Arc<Semaphore>, activity: &Arc<Activity>) -> Self {
         let seat = Self(Arc::new(Place {
+            trial,
             slots: Arc::clone(slots),
             activity: Arc::clone(activity),
             held: Mutex::default(),
             away: AtomicUsize::new(0),
         }));
-        seat.sit().await.then_some(seat)
+        seat.sit().await;
+        seat
+    }
+
+    /// The number of the trial that this task runs, or 0 outside any.
+    pub(crate) fn current_trial() -> u64 {
+        SEAT.try_with(|seat| seat.0.trial).unwrap_or(0)
     }
 
     /// Runs one trial in this seat, which stays taken until it is dropped.
@@ -103,14 +115,13 @@ impl Seat {
         SEAT.scope(self.clone(), trial)
     }
 
-    async fn sit(&self) -> bool {
+    async fn sit(&self) {
         let mut held = self.0.held.lock().await;
         if held.is_none() {
             let busy = Busy::new(&self.0.activity);
             let permit = Arc::clone(&self.0.slots).acquire_owned().await;
             *held = permit.ok().map(|permit| (permit, busy));
         }
-        held.is_some()
     }
 }
 

@@ -6,11 +6,13 @@
 
 mod answers;
 mod deal;
+mod settings;
 
 use std::path::Path;
 
+use ragtrial_core::Dollars;
 use ragtrial_data::folder::RunFolder;
-use ragtrial_runner::Experiment;
+use ragtrial_models::progress;
 use serde_json::json;
 
 use super::Compare;
@@ -43,10 +45,12 @@ pub fn both(
         .out(&scoring)
         .interrupt(asked.interrupt.clone());
     let run = run.set(format!("judges={}", json!(asked.judges)));
-    let outcome = definitions(folders)
-        .into_iter()
-        .fold(run, Run::set)
-        .execute()?;
+    let inherited = settings::inherited(folders, &root)?;
+    let run = inherited.into_iter().fold(run, Run::set);
+    if asked.judges != ["lexical"] {
+        announce(&run);
+    }
+    let outcome = run.execute()?;
     outcome.trouble().cloned().map_or(Ok(()), Err)?;
 
     let mut verdicts = deal::Verdicts::open(&RunFolder::open(&scoring)?)?;
@@ -57,18 +61,17 @@ pub fn both(
     Ok(copies)
 }
 
-/// The stored specs' names for models, as settings. NEW's come last, and so prevail.
-fn definitions(folders: [&RunFolder; 2]) -> Vec<String> {
-    // Without its spec a folder has no names to offer, and an unknown judge is then an error.
-    let specs = folders.map(|folder| Experiment::load(&folder.path().join("spec.yaml"), &[]).ok());
-    let arms = specs
-        .into_iter()
-        .flatten()
-        .filter_map(|spec| spec.arms.into_iter().next());
-    let models = arms.flat_map(|arm| arm.spec.models);
-    let models: serde_json::Map<_, _> = models.map(|(name, model)| (name, json!(model))).collect();
-    (!models.is_empty())
-        .then(|| format!("models={}", json!(models)))
-        .into_iter()
-        .collect()
+/// Nobody has seen a dry run of these calls, so they are counted before they are made.
+fn announce(run: &Run) {
+    // Whatever fails here fails the run too, which reports it.
+    let stages = run.clone().dry_run().into_iter().flat_map(|dry| dry.stages);
+    for stage in stages.filter(|stage| stage.calls > 0) {
+        let cost = stage.cost_usd.map(|usd| format!("about {}", Dollars(usd)));
+        progress::say(format_args!(
+            "judging again: about {} calls to {}, {}; Ctrl-C keeps those that are answered",
+            stage.calls,
+            stage.model,
+            cost.as_deref().unwrap_or("at an unknown cost"),
+        ));
+    }
 }
