@@ -195,8 +195,38 @@ fn a_run_may_fall_behind_its_baseline_only_so_far() {
         .fails(2, "own folder");
     sandbox
         .run("ci/spec.yaml", "out", &["dataset.limit=4"])
-        .fails(2, "cannot be compared");
-    assert_eq!(stored(&sandbox)[0]["passed"], false);
+        .fails(2, "4 are only in the baseline");
+}
+
+#[test]
+fn a_run_that_could_not_be_compared_with_its_baseline_calls_no_model() {
+    let (sandbox, endpoint) = with_mock(8, "[mock]");
+    sandbox.run("spec.yaml", "base", &[]).succeeds();
+    endpoint.take_calls();
+    let against = |setting| {
+        let gate = ["--baseline", "base", "--max-drop", "faithfulness=0.1"];
+        run(&sandbox, &[&gate[..], &["--set", setting]].concat())
+    };
+    against("dataset.limit=4").fails(2, "the data differ");
+    against("models.mock.model=other").fails(2, "openai/m against openai/other");
+    against("seed=[1, 2]").fails(2, "no arms pair");
+    assert!(endpoint.take_calls().is_empty());
+    against("seed=2").succeeds();
+}
+
+#[test]
+fn an_arm_that_was_compared_with_nothing_fails_every_gate() {
+    let sandbox = experiment(8, "");
+    sandbox
+        .run("spec.yaml", "base", &["seed=[1, 2]"])
+        .succeeds();
+    let gate = ["--max-drop", "faithfulness=0.1"];
+    let flags = ["--set", "seed=[1, 3]", "--baseline", "base"];
+    run(&sandbox, &[&flags[..], &gate].concat()).fails(1, "2 of 3 gates failed");
+    for gate in [&gate[..], &["--gate"]] {
+        let arguments = [&["compare", "base", "out"], gate].concat();
+        sandbox.ragtrial(&arguments).fails(1, "error: 2 of");
+    }
 }
 
 #[test]

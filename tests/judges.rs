@@ -254,3 +254,33 @@ fn the_ready_experiment_crosses_two_generators_with_three_judges() {
         false
     );
 }
+
+#[test]
+fn the_headline_judge_wrote_no_arm_s_answers() {
+    let endpoint = Endpoint::start(biased);
+    let spec = "generator: {model: [alpha, beta]}\njudges: [alpha, beta, gamma]";
+    let sandbox = experiment(&endpoint, 6, spec);
+    sandbox.run("spec.yaml", "out", &[]).succeeds();
+    let report = sandbox.read("out/report.md");
+    assert!(report.contains("As judged by gamma, the share"), "{report}");
+}
+
+#[test]
+fn a_change_that_only_a_side_s_own_model_finds_is_doubted() {
+    let endpoint = Endpoint::start(|call| match call.material() {
+        Some(material) => judge(&material, |claim| claim.contains("alpha")),
+        None => Reply::text(&format!("The depot holds grain from {}.", model(call))),
+    });
+    let spec = "generator: {model: [alpha, beta]}\njudges: [alpha]";
+    let sandbox = experiment(&endpoint, 12, spec);
+    sandbox.run("spec.yaml", "out", &[]).succeeds();
+    let report = sandbox.read("out/report.md");
+    let (_, doubts) = report.split_once("What is uncertain").unwrap();
+    let worse = doubts
+        .lines()
+        .find(|line| line.contains("B is worse than A"));
+    assert!(
+        worse.unwrap().contains("may be self-preference"),
+        "{report}"
+    );
+}

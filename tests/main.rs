@@ -9,6 +9,7 @@ mod datasets;
 mod detectors;
 mod endpoints;
 mod faults;
+mod first_screen;
 mod fixture;
 mod gates;
 mod judges;

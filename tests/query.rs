@@ -147,3 +147,18 @@ fn a_panic_of_the_engine_is_a_plain_error() {
     let finished = query(&scored(), "SELECT references + 1 FROM trials", "table");
     assert!(!finished.fails(2, "cannot run").contains("panicked"));
 }
+
+#[test]
+fn an_aggregate_of_lists_or_a_mean_of_text_is_an_error_and_not_null() {
+    let sandbox = scored();
+    for (call, saying) in [
+        ("MAX(references)", "holds lists"),
+        ("AVG(t.answer)", "holds text"),
+    ] {
+        let sql = format!("SELECT {call} FROM trials t GROUP BY arm");
+        query(&sandbox, &sql, "table").fails(2, saying);
+    }
+    let sql =
+        "SELECT MAX(ARRAY_LENGTH(references)) AS n, MAX(group) AS last FROM trials GROUP BY arm";
+    assert_eq!(rows(&sandbox, sql), json!([{"n": 1, "last": "odd"}]));
+}

@@ -1,5 +1,6 @@
 //! Internal to ragtrial, with no stable API: SQL over a run folder's tables.
 
+mod aggregates;
 mod export;
 mod keywords;
 mod rows;

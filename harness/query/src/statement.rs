@@ -4,14 +4,20 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use ragtrial_core::{Error, Result};
-use sqlparser::ast::{Query, Statement, TableFactor, Visit, Visitor};
+use sqlparser::ast::{Expr, Query, SelectItem, SetExpr, Statement, TableFactor, Visit, Visitor};
 use sqlparser::dialect::GenericDialect;
 use sqlparser::parser::{Parser, ParserOptions};
 
+use crate::aggregates::Call;
+
 /// The tables that the statement reads, without those that its `WITH` clauses define.
+#[derive(Default)]
 pub struct Named {
     pub read: BTreeSet<String>,
     pub defined: BTreeSet<String>,
+    pub calls: Vec<Call>,
+    /// The names that the statement gives to columns of its own.
+    pub aliases: BTreeSet<String>,
 }
 
 pub fn tables(sql: &str) -> Result<Named> {
@@ -28,10 +34,7 @@ pub fn tables(sql: &str) -> Result<Named> {
         let message = format!("a query is one statement, not {}", statements.len());
         return Err(Error::input(message).with_help("try 'SELECT * FROM summary'"));
     };
-    let mut named = Named {
-        read: BTreeSet::new(),
-        defined: BTreeSet::new(),
-    };
+    let mut named = Named::default();
     match statement.visit(&mut named) {
         Break(error) => Err(error),
         Continue(()) => Ok(named),
@@ -53,6 +56,18 @@ impl Visitor for Named {
     fn pre_visit_query(&mut self, query: &Query) -> ControlFlow<Error> {
         let defined = query.with.iter().flat_map(|with| &with.cte_tables);
         (self.defined).extend(defined.map(|table| table.alias.name.value.clone()));
+        if let SetExpr::Select(select) = &*query.body {
+            let aliases = select.projection.iter().filter_map(|item| match item {
+                SelectItem::ExprWithAlias { alias, .. } => Some(alias.value.clone()),
+                _ => None,
+            });
+            self.aliases.extend(aliases);
+        }
+        Continue(())
+    }
+
+    fn pre_visit_expr(&mut self, expression: &Expr) -> ControlFlow<Error> {
+        self.calls.extend(Call::of(expression));
         Continue(())
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use polars::prelude::{DataFrame, IntoLazy, LazyFrame, ScanArgsParquet, ScanSources};
+use polars::prelude::{DataFrame, IntoLazy, LazyFrame, ScanArgsParquet, ScanSources, SchemaRef};
 use polars::sql::SQLContext;
 use ragtrial_core::{Error, Result};
 
@@ -26,16 +26,20 @@ impl Tables {
                 .with_help(format!("use one of: {}", known.join(", "))));
         }
         let (context, mut columns) = (SQLContext::new(), Vec::new());
+        let mut schemas = Vec::new();
         for (name, path) in &files {
             // A damaged file must not stop a query that does not read it.
             if !named.read.contains(name) {
                 context.register(name, DataFrame::empty().lazy());
                 continue;
             }
-            let (table, names) = scan(path).map_err(|cause| Error::cannot_read(path, cause))?;
+            let (table, schema) = scan(path).map_err(|cause| Error::cannot_read(path, cause))?;
             context.register(name, table);
+            let names: Vec<_> = schema.iter_names().map(ToString::to_string).collect();
             columns.push(format!("the columns of {name} are: {}", names.join(", ")));
+            schemas.push(schema);
         }
+        (named.calls.iter()).try_for_each(|call| call.check(&schemas, &named.aliases))?;
         Ok(Self { context, columns })
     }
 }
@@ -52,14 +56,11 @@ fn files(folder: &Path) -> std::io::Result<BTreeMap<String, PathBuf>> {
 }
 
 /// Polars gets an open file, since it would take a path for a pattern or an address.
-fn scan(path: &Path) -> polars::error::PolarsResult<(LazyFrame, Vec<String>)> {
+fn scan(path: &Path) -> polars::error::PolarsResult<(LazyFrame, SchemaRef)> {
     let source = ScanSources::Files([File::open(path)?].into());
     let mut options = ScanArgsParquet::default();
     options.hive_options.enabled = Some(false);
     let mut table = LazyFrame::scan_parquet_sources(source, options)?;
     let schema = table.collect_schema()?;
-    Ok((
-        table,
-        schema.iter_names().map(ToString::to_string).collect(),
-    ))
+    Ok((table, schema))
 }

@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use ragtrial_core::gate::{Rule, Subject};
+use ragtrial_core::manifest::Manifest;
 use ragtrial_core::spec::Spec;
 use ragtrial_data::folder::RunFolder;
-use ragtrial_report::compare::MaxDrop;
+use ragtrial_report::compare::{MaxDrop, foresee};
 use ragtrial_report::gates;
+use ragtrial_runner::Examples;
 
-use crate::{Error, Language, Outcome};
+use crate::{Error, Language};
 
-/// Gates for [`Run::gates`](crate::Run::gates), or for a finished folder.
+/// Gates for [`Run::gates`](crate::Run::gates), or [`Report::gates`](crate::Report::gates).
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct Gates {
@@ -38,28 +40,13 @@ impl Gates {
         self
     }
 
-    /// Writes a run folder's report again with these gates in place of its own:
-    /// `ragtrial report --require`. Left out, the language is the run's.
-    pub fn report(
-        self,
-        folder: impl AsRef<Path>,
-        language: Option<Language>,
-    ) -> Result<Outcome, Error> {
-        let folder = RunFolder::reclaim(folder.as_ref())?;
-        let manifest = folder.manifest()?;
+    /// For a folder that has been run.
+    pub(crate) fn check_for(&self, manifest: &Manifest, out: &Path) -> Result<Checked, Error> {
         let judges = manifest.arms.iter().flat_map(|arm| &arm.judges);
         let mut judges: Vec<_> = judges.map(|judge| judge.name.as_str()).collect();
         judges.sort_unstable();
         judges.dedup();
-        let gates = self.check(&judges, folder.path())?;
-        let unfinished = (!manifest.finished).then(|| {
-            Error::unfinished(format!(
-                "the run in {} did not finish",
-                folder.path().display()
-            ))
-            .with_help("run its command again; it repeats no answered call")
-        });
-        Outcome::gated(&folder, &gates, language, unfinished)
+        self.check(&judges, out)
     }
 
     /// With those of the spec, for a run into `out`.
@@ -121,6 +108,14 @@ pub(crate) struct Checked {
 }
 
 impl Checked {
+    /// Refuses a run that could not be compared with the baseline.
+    pub fn admit(&self, planned: &Manifest, examples: Examples) -> Result<(), Error> {
+        match &self.baseline {
+            Some(baseline) => foresee(baseline, &planned.arms, examples, &self.drops),
+            None => Ok(()),
+        }
+    }
+
     /// Stores them for the folder's report. Returns why it is incomparable with the baseline.
     pub fn store(
         &self,

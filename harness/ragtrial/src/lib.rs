@@ -14,13 +14,15 @@ mod dry_run;
 mod gates;
 mod interrupt;
 mod outcome;
+mod report;
 mod run;
 
 pub use compare::{Compare, Comparison};
 pub use dry_run::{DryRun, PlannedCalls};
 pub use gates::Gates;
 pub use interrupt::Interrupt;
-pub use outcome::{Outcome, Summary, report, report_in};
+pub use outcome::{Outcome, Summary};
 pub use ragtrial_core::{Error, ErrorKind, Language};
 pub use ragtrial_report::gates::GateResult;
+pub use report::Report;
 pub use run::Run;

@@ -105,10 +105,10 @@ impl Run {
             replay: self.replay,
             halt: self.interrupt.0,
         };
-        Outcome::of_run(
-            ragtrial_runner::run(&experiment, Options { out, door })?,
-            &gates,
-        )
+        let ending = ragtrial_runner::run(&experiment, Options { out, door }, |plan, examples| {
+            gates.admit(plan, examples)
+        })?;
+        Outcome::of_run(ending, &gates)
     }
 
     /// Counts the calls that [`Self::execute`] would make, and estimates their cost. It calls

@@ -1,6 +1,7 @@
 //! The summary for a terminal.
 
 pub mod compare;
+mod table;
 mod usage;
 
 use std::iter::repeat;
@@ -9,11 +10,12 @@ use ragtrial_core::Metric;
 use ragtrial_core::manifest::ArmFacts;
 use unicode_width::UnicodeWidthStr;
 
-use crate::analysis::{Analysis, ArmAnalysis, Estimate, JudgeGap, Series};
+use crate::analysis::{Analysis, Estimate, JudgeGap, Series};
 use crate::group::Group;
 use crate::messages::Messages;
-use crate::text::{one_line, pad, wrap};
-use crate::wording::{self, Decimals};
+use crate::text::{pad, wrap};
+use crate::view;
+use crate::wording::{self, Decimals, judged, letter, of_arm};
 
 pub use usage::columns;
 
@@ -22,51 +24,124 @@ const COLUMNS: usize = 100;
 const NAME_COLUMNS: usize = 30;
 const DECIMALS: Decimals = Decimals(2);
 const MOST_CAUSES: usize = 3;
+/// Several arms with more rows than this between them show only their headline metrics.
+const MOST_ROWS: usize = 24;
+/// With more arms, each gets one row.
+const MOST_ARMS: usize = 4;
+/// Of each kind of finding.
+const MOST_FINDINGS: usize = 4;
 
 pub fn summary(analysis: &Analysis, words: &Messages) -> String {
-    let facts = &analysis.manifest.arms;
     let mut blocks = Vec::new();
     if !analysis.manifest.finished {
         blocks.push(paragraph(&words.get("terminal.unfinished")));
     }
-    let notes: Vec<_> = facts.iter().map(|arm| notes(arm, words)).collect();
-    let everywhere = |note: &&String| notes.iter().all(|notes| notes.contains(note));
-    for ((arm, facts), notes) in analysis.arms.iter().zip(facts).zip(&notes) {
-        let mut title = String::new();
-        if analysis.arms.len() > 1 {
-            title = paragraph(&words.fill("terminal.arm", &[("name", &arm.name)]));
+    let rows: usize = analysis.arms.iter().map(|arm| arm.series.len()).sum();
+    let is_brief = analysis.arms.len() > 1 && rows > MOST_ROWS;
+    match view::headlines::leading(analysis) {
+        Some(leading) if is_brief && analysis.arms.len() > MOST_ARMS => {
+            blocks.push(across_arms(analysis, leading, words));
         }
-        blocks.push(title + &table(arm, facts.runs > 1, words));
-        // The report has the other pairs.
-        let leading = arm.judge_gaps.chunk_by(|a, b| a.first == b.first).take(1);
-        blocks.push(leading.flatten().map(|g| gap(g, words)).collect());
-        let failures = wording::failures(arm, MOST_CAUSES, words).into_iter();
-        let failures = failures
-            .map(|(cause, n)| words.fill("terminal.failure", &[("n", &n), ("cause", &cause)]));
-        let own = notes.iter().filter(|note| !everywhere(note)).cloned();
-        blocks.push(failures.chain(own).map(|text| paragraph(&text)).collect());
+        _ => blocks.extend(by_arm(analysis, is_brief, words)),
     }
-    let trust = crate::view::trust::lines(analysis, words);
-    blocks.push(trust.iter().map(|text| paragraph(text)).collect());
-    blocks.push(compare::arms(analysis, words));
-    let mut gaps = analysis.arms.iter().flat_map(|arm| &arm.judge_gaps);
-    let confounded = (gaps.any(|gap| gap.first_is_self))
-        .then(|| note(&wording::confounded(facts, words), words));
-    let shared = notes.iter().take(1).flatten().filter(everywhere);
-    let closing = confounded.iter().chain(shared);
-    blocks.push(closing.map(|text| paragraph(text)).collect());
-    for lines in [crate::view::labels::lines, crate::view::detection::lines] {
-        blocks.push(
-            lines(analysis, words)
-                .iter()
-                .map(|text| paragraph(text))
-                .collect(),
-        );
+    if is_brief && !view::headlines::all(analysis).is_empty() {
+        blocks.push(paragraph(&words.get("terminal.headlines")));
     }
-    blocks.push(usage::usage(analysis, words));
+    blocks.push(failures(analysis, words));
+    blocks.push(first_of(view::trust::lines(analysis, words), words));
+    blocks.push(compare::arms(analysis, is_brief, words));
+    blocks.push(closing_notes(analysis, is_brief, words));
+    blocks.push(first_of(view::labels::lines(analysis, words), words));
+    blocks.push(first_of(view::detection::lines(analysis, words), words));
+    blocks.push(usage::usage(analysis, is_brief, words));
     blocks.push(crate::gates::lines(&analysis.gates, words));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n")
+}
+
+fn arm_title(analysis: &Analysis, arm: usize, words: &Messages) -> String {
+    let (letter, name) = (letter(arm), &analysis.arms[arm].name);
+    words.fill("terminal.arm", &[("letter", &letter), ("name", name)])
+}
+
+fn by_arm(analysis: &Analysis, is_brief: bool, words: &Messages) -> Vec<String> {
+    let headlines = view::headlines::all(analysis);
+    // Where nothing has a mean there is no headline, and the reasons are all there is to show.
+    let is_shown = |series: &&Series| {
+        let key = (series.metric, series.row.judge.as_deref());
+        !is_brief || headlines.is_empty() || headlines.contains(&key)
+    };
+    let mut blocks = Vec::new();
+    for (index, arm) in analysis.arms.iter().enumerate() {
+        let mut title = String::new();
+        if analysis.arms.len() > 1 {
+            title = paragraph(&arm_title(analysis, index, words));
+        }
+        let mut series: Vec<_> = arm.series.iter().filter(is_shown).collect();
+        series.sort_by_key(|series| Group::of(series.metric));
+        let name = |series: &Series| judged(series.metric, series.row.judge.as_deref(), words);
+        let rows: Vec<_> = series.into_iter().map(|s| (name(s), s)).collect();
+        blocks.push(title + &table::table(words.get("terminal.metric"), &rows, words));
+        // The report has the other pairs.
+        let leading = arm.judge_gaps.chunk_by(|a, b| a.first == b.first).take(1);
+        blocks.extend((!is_brief).then(|| leading.flatten().map(|g| gap(g, words)).collect()));
+    }
+    blocks
+}
+
+/// One metric in every arm.
+fn across_arms(analysis: &Analysis, key: (Metric, Option<&str>), words: &Messages) -> String {
+    let rows = analysis.arms.iter().enumerate().filter_map(|(index, arm)| {
+        let mut series = arm.series.iter();
+        let series = series.find(|s| (s.metric, s.row.judge.as_deref()) == key)?;
+        let name = words.fill(
+            "format.tagged",
+            &[("letter", &letter(index)), ("name", &arm.name)],
+        );
+        Some((name, series))
+    });
+    table::table(judged(key.0, key.1, words), &Vec::from_iter(rows), words)
+}
+
+fn failures(analysis: &Analysis, words: &Messages) -> String {
+    let lines = analysis.arms.iter().flat_map(|arm| {
+        let causes = wording::failures(arm, MOST_CAUSES, words).into_iter();
+        causes.map(|(cause, n)| {
+            let text = words.fill("terminal.failure", &[("n", &n), ("cause", &cause)]);
+            paragraph(&of_arm(analysis, &arm.name, text, words))
+        })
+    });
+    lines.collect()
+}
+
+/// Each note once, with the letters of its arms unless it holds for all.
+fn closing_notes(analysis: &Analysis, is_brief: bool, words: &Messages) -> String {
+    let facts = &analysis.manifest.arms;
+    let mut gaps = analysis.arms.iter().flat_map(|arm| &arm.judge_gaps);
+    let confounded = (!is_brief && gaps.any(|gap| gap.first_is_self))
+        .then(|| note(&wording::confounded(facts, words), words));
+    let notes = view::arms::shared(facts.iter().map(|arm| notes(arm, words)));
+    let notes = notes.into_iter().map(|note| match &note.arms[..] {
+        [] => note.item,
+        arms => {
+            let letters = words.list(arms.iter().copied().map(letter));
+            words.fill("format.of_arm", &[("arm", &letters), ("text", &note.item)])
+        }
+    });
+    confounded
+        .into_iter()
+        .chain(notes)
+        .map(|text| paragraph(&text))
+        .collect()
+}
+
+/// The first few findings, and how many are left to the report.
+fn first_of(mut findings: Vec<String>, words: &Messages) -> String {
+    if findings.len() > MOST_FINDINGS + 1 {
+        let n = findings.drain(MOST_FINDINGS..).count();
+        findings.push(words.fill("terminal.more", &[("n", &n)]));
+    }
+    findings.iter().map(|text| paragraph(text)).collect()
 }
 
 fn note(text: &str, words: &Messages) -> String {
@@ -99,9 +174,12 @@ fn hanging(start: &str, text: &str, indent: usize) -> String {
 fn listed(start: &str, items: Vec<String>, indent: usize, words: &Messages) -> String {
     let separator = words.get("format.separator");
     let mut lines: Vec<String> = Vec::new();
-    for item in items {
+    let count = items.len();
+    for (at, item) in items.into_iter().enumerate() {
+        // A comma may follow any but the last.
+        let room = COLUMNS - usize::from(at + 1 < count);
         match lines.last_mut() {
-            Some(line) if indent + line.width() + separator.width() + item.width() < COLUMNS => {
+            Some(line) if indent + line.width() + separator.width() + item.width() <= room => {
                 *line += &format!("{separator}{item}");
             }
             Some(line) => {
@@ -120,69 +198,6 @@ fn listed(start: &str, items: Vec<String>, indent: usize, words: &Messages) -> S
         .collect()
 }
 
-fn table(arm: &ArmAnalysis, repeated: bool, words: &Messages) -> String {
-    let mut series: Vec<_> = arm.series.iter().collect();
-    series.sort_by_key(|series| Group::of(series.metric));
-    let header = [
-        "terminal.metric",
-        "terminal.mean",
-        "terminal.interval",
-        "terminal.median",
-        "terminal.sd",
-    ];
-    let mut rows = vec![header.map(|key| words.get(key))];
-    rows.extend(series.iter().map(|series| cells(series, words)));
-    let widths: Vec<_> = (0..if repeated { 5 } else { 3 })
-        .map(|column| {
-            let widths = rows.iter().map(|row| row[column].width());
-            widths.filter(|&w| w <= NAME_COLUMNS).max().unwrap_or(0) + 2
-        })
-        .collect();
-    let counts = series.iter().map(|series| counts(series, words));
-    let ends = [vec![words.get("terminal.trials")]]
-        .into_iter()
-        .chain(counts);
-    let reasons = series.iter().map(|s| wording::null_reason(s, words));
-    let reasons = [None].into_iter().chain(reasons);
-
-    let mut table = String::new();
-    for ((mut row, end), reason) in rows.into_iter().zip(ends).zip(reasons) {
-        if row[0].width() > NAME_COLUMNS {
-            table += &paragraph(&std::mem::take(&mut row[0]));
-        }
-        let start: String = row.iter().zip(&widths).map(|(c, &w)| pad(c, w)).collect();
-        table += &listed(&start, end, widths.iter().sum(), words);
-        if let Some(reason) = reason {
-            table += &hanging(&pad("", widths[0]), &reason, widths[0]);
-        }
-    }
-    table
-}
-
-fn cells(series: &Series, words: &Messages) -> [String; 5] {
-    let row = &series.row;
-    let name = wording::judged(series, words);
-    let interval = row.ci_low.zip(row.ci_high);
-    [
-        one_line(&name),
-        DECIMALS.optional(row.mean, words),
-        interval.map_or_else(String::new, |ends| DECIMALS.interval(ends, words)),
-        DECIMALS.optional(row.median, words),
-        // Runs often differ by less than 0.005, which must not read as no spread.
-        Decimals::REPORT.optional(row.sd, words),
-    ]
-}
-
-fn counts(series: &Series, words: &Messages) -> Vec<String> {
-    let row = &series.row;
-    let mut counts = vec![words.fill("terminal.scored", &[("n", &row.n_ok)])];
-    counts.extend(wording::not_applicable(series, words));
-    if row.n_failed > 0 {
-        counts.push(words.fill("terminal.failed", &[("n", &row.n_failed)]));
-    }
-    counts
-}
-
 fn gap(gap: &JudgeGap, words: &Messages) -> String {
     let part = |key, estimate: Option<Estimate>, mean: fn(Decimals, f64) -> String, why: String| {
         let value = estimate.map_or_else(
@@ -190,7 +205,10 @@ fn gap(gap: &JudgeGap, words: &Messages) -> String {
             |estimate| {
                 let interval = estimate.interval.map(|ends| DECIMALS.interval(ends, words));
                 let interval = interval.unwrap_or_else(|| words.get("terminal.no_interval"));
-                format!("{} {interval}", mean(DECIMALS, estimate.mean))
+                format!(
+                    "{} {interval}",
+                    mean(DECIMALS.fitting(estimate.interval), estimate.mean)
+                )
             },
         );
         words.fill(key, &[("value", &value)])

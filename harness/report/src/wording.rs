@@ -1,9 +1,11 @@
 //! How numbers, metrics and caveats are put, wherever they are shown.
 
+use std::fmt::Display;
+
 use ragtrial_core::manifest::{ArmFacts, LabelSource};
 use ragtrial_core::{Direction, Metric};
 
-use crate::analysis::{ArmAnalysis, JudgeGap, Series};
+use crate::analysis::{Analysis, ArmAnalysis, JudgeGap, Series};
 use crate::messages::Messages;
 
 /// A, B, …, Z, AA, AB, …
@@ -15,12 +17,24 @@ pub fn letter(arm: usize) -> String {
     }
 }
 
+/// An interval spans at least this many steps of its last digit, so rounding cannot hide its width.
+const FEWEST_STEPS: f64 = 3.0;
+/// A narrower interval is rounding noise.
+const MOST_DECIMALS: usize = 8;
+
 /// How many decimals a number is shown with.
 #[derive(Clone, Copy)]
 pub struct Decimals(pub usize);
 
 impl Decimals {
     pub const REPORT: Self = Self(3);
+
+    /// With as many more as it takes to show the interval's width.
+    pub fn fitting(self, interval: Option<(f64, f64)>) -> Self {
+        let width = interval.map_or(1.0, |(low, high)| high - low);
+        let shows = |&decimals: &usize| width * 10f64.powi(decimals as i32) >= FEWEST_STEPS;
+        (self.0..=MOST_DECIMALS).find(shows).map_or(self, Self)
+    }
 
     pub fn plain(self, value: f64) -> String {
         let signed = self.signed(value);
@@ -41,7 +55,8 @@ impl Decimals {
     }
 
     pub fn interval(self, (low, high): (f64, f64), words: &Messages) -> String {
-        let (low, high) = (self.plain(low), self.plain(high));
+        let fitting = self.fitting(Some((low, high)));
+        let (low, high) = (fitting.plain(low), fitting.plain(high));
         words.fill("format.interval", &[("low", &low), ("high", &high)])
     }
 }
@@ -62,14 +77,34 @@ pub fn direction(metric: Metric, words: &Messages) -> String {
 }
 
 /// The metric's name, with the judge's where it has one.
-pub fn judged(series: &Series, words: &Messages) -> String {
-    let row = &series.row;
-    match &row.judge {
-        Some(judge) => words.fill(
-            "format.judged",
-            &[("metric", &row.metric), ("judge", judge)],
+pub fn judged(metric: impl Display, judge: Option<&str>, words: &Messages) -> String {
+    match judge {
+        Some(judge) => words.fill("format.judged", &[("metric", &metric), ("judge", &judge)]),
+        None => metric.to_string(),
+    }
+}
+
+/// Names the arm that a sentence is about by its letter, where there are several.
+pub fn of_arm(analysis: &Analysis, arm: &str, text: String, words: &Messages) -> String {
+    match analysis.arms.len() {
+        1 => text,
+        _ => words.fill(
+            "format.of_arm",
+            &[("arm", &letter_of(analysis, arm)), ("text", &text)],
         ),
-        None => row.metric.clone(),
+    }
+}
+
+/// An arm that only a baseline has keeps its name.
+pub fn letter_of(analysis: &Analysis, arm: &str) -> String {
+    let index = analysis.arms.iter().position(|known| known.name == arm);
+    index.map_or_else(|| arm.to_owned(), letter)
+}
+
+pub fn p(p: Option<f64>, words: &Messages) -> String {
+    match p {
+        Some(..0.001) => "<0.001".to_owned(),
+        _ => Decimals::REPORT.optional(p, words),
     }
 }
 
@@ -186,6 +221,14 @@ mod tests {
     fn a_rounded_zero_has_no_sign() {
         let shown = [-0.001, 0.1, -0.1].map(|value| Decimals(2).signed(value));
         assert_eq!(shown, ["0.00", "+0.10", "-0.10"]);
+    }
+
+    #[test]
+    fn a_narrow_interval_gets_the_decimals_that_show_its_width() {
+        let shown = |ends| Decimals(2).interval(ends, &Messages::english());
+        assert_eq!(shown((0.761, 0.859)), "[0.76, 0.86]");
+        assert_eq!(shown((0.2412, 0.2466)), "[0.241, 0.247]");
+        assert_eq!(shown((0.999_963, 1.0)), "[0.99996, 1.00000]");
     }
 
     #[test]

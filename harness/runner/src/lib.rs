@@ -14,7 +14,7 @@ mod survey;
 mod trial;
 
 pub use dry_run::{Prospect, dry_run};
-pub use execute::{Ending, Options, run};
+pub use execute::{Ending, Examples, Options, run};
 pub use experiment::{Arm, Experiment, editor_schema};
 pub use plan::open_dataset;
 pub use prompts::{built_in_prompt, built_in_prompts};

@@ -95,7 +95,7 @@ impl Layout<'_> {
                     .map(|gold| gold.relevant_count() as u32),
                 group: example.group.clone(),
                 weight: example.weight,
-                example_hash: example_hash(example),
+                example_hash: format!("{:016x}", example_hash(example)),
                 columns: serde_json::json!(example.columns).to_string(),
             }
         )
@@ -206,7 +206,7 @@ impl Layout<'_> {
 
 /// Contexts and answers are left out: they belong to the system under test, and may differ
 /// between two files that ask the same questions.
-fn example_hash(example: &Example) -> String {
+pub fn example_hash(example: &Example) -> u64 {
     let mut hasher = Hasher::default();
     let gold = (
         &example.question,
@@ -215,7 +215,7 @@ fn example_hash(example: &Example) -> String {
         example.answerable,
     );
     hasher.update(serde_json::json!(gold).to_string());
-    format!("{:016x}", hasher.number())
+    hasher.number()
 }
 
 /// The open tables of a run folder.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use ragtrial::{Error, Gates, Language, Outcome};
+use ragtrial::{Error, Gates, Language, Outcome, Report};
 use ragtrial_report::gates::{self, GateResult};
 
 #[derive(Args, Clone)]
@@ -31,8 +31,7 @@ impl GateFlags {
     /// Prints the outcome. A run's trouble outranks its gates in the exit status.
     pub fn conclude(&self, outcome: &Outcome, json: bool) -> Result<(), Error> {
         super::output::outcome(outcome, json)?;
-        let manifest = outcome.manifest();
-        let gated = (self.files).conclude(&manifest.name, outcome.gates(), manifest.language);
+        let gated = (self.files).conclude(outcome.name(), outcome.gates(), outcome.language());
         outcome.trouble().cloned().map_or(gated, Err)
     }
 
@@ -44,11 +43,11 @@ impl GateFlags {
         json: bool,
     ) -> Result<(), Error> {
         let is_gated = self.gates() != Gates::default();
-        let outcome = match language {
-            _ if is_gated => self.gates().report(folder, language)?,
-            Some(language) => ragtrial::report_in(folder, language)?,
-            None => ragtrial::report(folder)?,
-        };
+        let report = Report::new(folder).gates(self.gates());
+        let outcome = language
+            .into_iter()
+            .fold(report, Report::language)
+            .execute()?;
         match self.conclude(&outcome, json) {
             Err(error) if error.kind() == ragtrial::ErrorKind::Gate && !is_gated => Ok(()),
             concluded => concluded,

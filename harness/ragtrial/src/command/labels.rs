@@ -83,10 +83,11 @@ fn import(
     language: Option<Language>,
 ) -> Result<(), Error> {
     let imported = labels::import(&RunFolder::reclaim(path)?, sheet)?;
-    let outcome = match language {
-        Some(language) => ragtrial::report_in(path, language)?,
-        None => ragtrial::report(path)?,
-    };
+    let report = ragtrial::Report::new(path);
+    let outcome = (language
+        .into_iter()
+        .fold(report, ragtrial::Report::language))
+    .execute()?;
     output::print(match as_json {
         true => format!(
             "{:#}",

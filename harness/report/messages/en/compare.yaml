@@ -116,6 +116,8 @@ compare:
       only the questions that both answered, which may bias them; read them with answer_rate.
     unfinished: The run of {side} did not finish, so the examples may not be a fair sample.
     weights: "The weights of {n} examples differ between the sides; the baseline's are used."
+    own_judge: >-
+      The judge {judge} wrote one side's answers, so a change that it finds may be self-preference.
     endpoint: >-
       The judge {judge} was reached at different addresses. It is taken to be one model, as its name
       is the same.

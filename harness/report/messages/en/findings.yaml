@@ -19,6 +19,11 @@ findings:
     could be biased.
   all_failed: Every trial failed ({n} in all), so there is no value for what needed the failed step.
   questions: {one: 1 question, other: "{n} questions"}
+  groups: {one: 1 group, other: "{n} groups"}
+  grouped: "{questions} in {groups}"
+  few_groups: >-
+    The sample is small: {metric} rests on {questions}, and its interval is {width} points wide.
+    About {needed} such groups would narrow it to 10.
   small: >-
     The sample is small: {metric} rests on {questions}, and its interval is {width} points wide.
     About {needed} would narrow it to 10.

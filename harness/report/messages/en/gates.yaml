@@ -26,6 +26,7 @@ gates:
   not_measured: It was not measured. Name {metric} under metrics in the spec.
   no_judge: This arm has no score by the judge {judge}.
   no_baseline: The baseline has no arm of this name.
+  arm_lost: Only the baseline has this arm.
   unfinished: The run did not finish.
   finding:
     failed: "{headline} See {name}."

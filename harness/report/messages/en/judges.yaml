@@ -1,5 +1,4 @@
 trust:
-  of_arm: "Arm {arm}: {text}"
   column:
     generator: Generator
     judge: Judge

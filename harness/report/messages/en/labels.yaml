@@ -27,7 +27,6 @@ labels:
   counts: "{n} of {all}"
   unscored: "({n} more not scored)"
   missing: "{value} ({why})"
-  of_arm: "Arm {arm}: {text}"
   finding: >-
     Corrected by {n} labelled answers, the hallucination rate is {corrected}. The judge {judge} alone
     says {raw}.

@@ -6,6 +6,7 @@ language: en
 format:
   separator: ", "
   clauses: "; "
+  of_arm: "Arm {arm}: {text}"
   interval: "[{low}, {high}]"
   missing: "–"
   judged: "{metric} ({judge})"
@@ -142,6 +143,7 @@ metric:
 # Stored reasons whose wording changes with a count.
 reason:
   refusal: {one: 1 refusal, other: "{n} refusals"}
+  answerable question: {one: 1 answerable, other: "{n} answerable"}
   unanswerable question: {one: 1 unanswerable, other: "{n} unanswerable"}
   no claims: {one: 1 without claims, other: "{n} without claims"}
   no answer: {one: 1 without an answer, other: "{n} without an answer"}
@@ -285,7 +287,12 @@ notes:
 
 terminal:
   unfinished: "warning: this run did not finish, so the numbers cover only the trials that were done"
-  arm: arm {name}
+  arm: "arm {letter}: {name}"
+  no_mean: "{metrics}: no value: {reason} ({counts})"
+  no_ends: "{metrics}: {reason}"
+  no_interval_at_all: "all: {reason}"
+  headlines: Only the headline metrics are shown. The report has the rest.
+  more: "{n} more in the report."
   metric: metric (judge)
   mean: mean
   interval: 95% interval

@@ -14,6 +14,7 @@ trend:
     scoring: the rules for scoring answers changed
     labels: the source of the labels changed
     judge: the judge {name} changed from {from} to {to}
+    judge_version: the judge {name} changed from version {from} to {to}
     judge_prompt: the prompt of the judge {name} changed
     judges: the judges changed from {from} to {to}
     generator: the generator changed from {from} to {to}

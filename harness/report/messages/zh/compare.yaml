@@ -98,6 +98,7 @@ compare:
     refusals: 基线有 {base} 的回答是拒答，新版有 {new}。需评审的指标只涵盖双方都作答的问题，结果可能有偏，请结合 answer_rate 解读。
     unfinished: "{side}的运行未完成，这些样本可能不具代表性。"
     weights: 有 {n} 个样本的权重在双方不同，此处采用基线的权重。
+    own_judge: 评审模型 {judge} 是其中一方回答的作者，它发现的变化可能源于自我偏好。
     endpoint: 评审模型 {judge} 在双方的访问地址不同；因名称相同，视为同一模型。
   gate:
     max_drop: 最大降幅 {rule}

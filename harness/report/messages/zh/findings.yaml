@@ -16,6 +16,9 @@ findings:
   failed: "{all} 个试次中有 {n} 个失败。依赖失败步骤的均值不含这些试次，因此可能有偏差。"
   all_failed: 全部 {n} 个试次均失败，依赖失败步骤的指标没有结果。
   questions: {one: 1 个问题, other: "{n} 个问题"}
+  groups: {one: 1 组, other: "{n} 组"}
+  grouped: "{questions}（共 {groups}）"
+  few_groups: "样本偏少：{metric} 只基于 {questions}，置信区间宽达 {width} 个百分点。约需 {needed} 组这样的问题才能缩小到 10 个百分点。"
   small: "样本偏少：{metric} 只基于 {questions}，置信区间宽达 {width} 个百分点。约需 {needed} 个问题才能缩小到 10 个百分点。"
   too_few: "{metric} 只基于 {questions}，独立证据太少，无法估计误差。"
   metric:

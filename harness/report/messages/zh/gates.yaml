@@ -25,6 +25,7 @@ gates:
   no_value: 无法计算：{reason}。
   not_measured: 该指标未被测量。请在配置的 metrics 中加入 {metric}。
   no_judge: 该实验组没有评审模型 {judge} 给出的分数。
+  arm_lost: 只有基线有这个实验组。
   no_baseline: 基线中没有同名的实验组。
   unfinished: 本次运行未完成。
   finding:

@@ -1,5 +1,4 @@
 trust:
-  of_arm: "实验组 {arm}：{text}"
   column:
     generator: 生成模型
     judge: 评审模型

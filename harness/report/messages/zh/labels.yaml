@@ -19,7 +19,6 @@ labels:
   counts: "{n} / {all}"
   unscored: （另有 {n} 条未评分）
   missing: "{value}（{why}）"
-  of_arm: 实验组 {arm}：{text}
   finding: 经 {n} 条已标注回答校正，幻觉率为 {corrected}；评审模型 {judge} 单独给出的是 {raw}。
   line: hallucination_rate（{judge}）经 {n} 条已标注回答校正：{corrected}；仅评审模型 {raw}，仅标注 {alone}；灵敏度 {sensitivity}，特异度 {specificity}
   stale: 导入的 {all} 条标注中，有 {n} 条对应的回答不在本次运行中，未被使用。其余标注未必仍是随机抽样，校正后的幻觉率可能有偏：请移走 imported-labels.json，重新抽样标注。

@@ -6,6 +6,7 @@ language: zh-Hans
 format:
   separator: "，"
   clauses: "；"
+  of_arm: "实验组 {arm}：{text}"
   interval: "[{low}, {high}]"
   missing: "–"
   judged: "{metric} ({judge})"
@@ -131,6 +132,7 @@ metric:
 
 reason:
   refusal: {one: 1 个拒答, other: "{n} 个拒答"}
+  answerable question: {one: 1 个可以回答, other: "{n} 个可以回答"}
   unanswerable question: {one: 1 个无法回答, other: "{n} 个无法回答"}
   no claims: {one: 1 个无论断, other: "{n} 个无论断"}
   no answer: {one: 1 个无回答, other: "{n} 个无回答"}
@@ -251,7 +253,12 @@ notes:
 
 terminal:
   unfinished: 警告：本次运行未完成，以下数字只包含已完成的试次
-  arm: 实验组 {name}
+  arm: 实验组 {letter}：{name}
+  no_mean: "{metrics} 无数值：{reason}（{counts}）"
+  no_ends: "{metrics}：{reason}"
+  no_interval_at_all: 以上各项：{reason}
+  headlines: 此处只列出主要指标，其余指标见报告。
+  more: 另有 {n} 条，见报告。
   metric: 指标（评审模型）
   mean: 均值
   interval: 95% 置信区间

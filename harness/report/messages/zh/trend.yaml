@@ -14,6 +14,7 @@ trend:
     scoring: 答案的评分规则有变
     labels: 标注的来源有变
     judge: 评审模型 {name} 由 {from} 变为 {to}
+    judge_version: 评审模型 {name} 的版本由 {from} 变为 {to}
     judge_prompt: 评审模型 {name} 的提示词有变
     judges: 评审模型由 {from} 变为 {to}
     generator: 生成模型由 {from} 变为 {to}

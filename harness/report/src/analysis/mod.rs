@@ -57,6 +57,12 @@ impl Analysis {
         let series = self.arms.iter().flat_map(|arm| &arm.series);
         series.map(|series| series.row.clone()).collect()
     }
+
+    /// Whether its judge is the generator of any arm, and so may favour that arm.
+    pub fn is_self_judged(&self, series: &Series) -> bool {
+        let mut judges = self.manifest.arms.iter().flat_map(|arm| &arm.judges);
+        judges.any(|judge| judge.is_self && series.row.judge.as_ref() == Some(&judge.name))
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -83,6 +89,8 @@ pub struct ArmAnalysis {
 pub struct Series {
     pub metric: Metric,
     pub row: SummaryRow,
+    /// How many independent questions or groups the interval rests on.
+    pub clusters: u64,
     /// One for each run; `None` where the run has no value.
     pub run_means: Vec<Option<f64>>,
     /// Why trials were not applicable, commonest first.

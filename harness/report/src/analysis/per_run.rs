@@ -54,6 +54,7 @@ pub fn measure(
     Measured {
         estimate: resampled(trials, &basis, average),
         questions: trials.questions_with(counted),
+        clusters: basis.clusters,
         run_means,
         counts,
         not_applicable,

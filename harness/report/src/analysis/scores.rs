@@ -56,6 +56,7 @@ impl Column {
             run_means: runs.into_iter().map(run_mean).collect(),
             counts,
             questions: trials.questions_with(|trial| self.status(trial) == Status::Ok),
+            clusters: trials.clusters_with(|trial| self.status(trial) == Status::Ok),
             not_applicable: self.not_applicable.clone(),
         }
     }

@@ -45,6 +45,7 @@ pub struct Measured {
     pub run_means: Vec<Option<f64>>,
     pub counts: Counts,
     pub questions: u64,
+    pub clusters: usize,
     pub not_applicable: Tally,
 }
 
@@ -79,6 +80,7 @@ impl Measured {
         Series {
             metric,
             row,
+            clusters: self.clusters as u64,
             run_means: self.run_means,
             not_applicable,
         }

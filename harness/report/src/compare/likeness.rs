@@ -105,7 +105,7 @@ fn couple_judges<'a>(
 }
 
 /// The first way in which two judges could give different verdicts on one claim.
-fn unlike(base: &JudgeFacts, new: &JudgeFacts) -> Option<Obstacle> {
+pub fn unlike(base: &JudgeFacts, new: &JudgeFacts) -> Option<Obstacle> {
     let hashed = |name: &str, hash: Option<&String>| match hash {
         Some(hash) => format!("{name} ({hash:.12})"),
         None => name.to_owned(),
@@ -139,7 +139,7 @@ fn unlike(base: &JudgeFacts, new: &JudgeFacts) -> Option<Obstacle> {
 }
 
 /// Whether the sides hold their answers against the gold data in different ways.
-fn gold(metric: Metric, base: &ArmFacts, new: &ArmFacts) -> Option<Obstacle> {
+pub fn gold(metric: Metric, base: &ArmFacts, new: &ArmFacts) -> Option<Obstacle> {
     let by_gold = match metric {
         Metric::Auroc if base.labels != new.labels => return Some(Obstacle::DifferentLabels),
         Metric::Auroc => base.labels == Some(LabelSource::Gold),
@@ -163,14 +163,16 @@ pub fn warnings(sides: [&Side; 2], pairing: &Pairing) -> Vec<Warning> {
         });
     }
     for couple in couple_judges(&sides[0].facts.judges, &sides[1].facts.judges) {
+        let [Some(a), Some(b)] = couple else {
+            continue;
+        };
+        let (is_alike, judge) = (unlike(a, b).is_none(), || b.name.clone());
         // A server's port changes from day to day, but only its owner knows what it serves.
-        if let [Some(a), Some(b)] = couple
-            && unlike(a, b).is_none()
-            && a.models != b.models
-        {
-            warnings.push(Warning::Endpoint {
-                judge: b.name.clone(),
-            });
+        if is_alike && a.models != b.models {
+            warnings.push(Warning::Endpoint { judge: judge() });
+        }
+        if is_alike && a.is_self != b.is_self {
+            warnings.push(Warning::OwnJudge { judge: judge() });
         }
     }
     warnings

@@ -3,8 +3,9 @@
 //! `side` reads an arm, `pairing` matches its examples with another's, `likeness` decides what may
 //! be compared, and `measure` takes the differences.
 
+mod ahead;
 mod flips;
-mod likeness;
+pub(crate) mod likeness;
 mod measure;
 mod page;
 mod pairing;
@@ -13,10 +14,12 @@ mod rules;
 mod side;
 pub(crate) mod wording;
 
-use ragtrial_core::manifest::Manifest;
+use ragtrial_core::manifest::{ArmFacts, Manifest};
 use ragtrial_core::{Error, Result};
 use ragtrial_data::folder::RunFolder;
 
+pub(crate) use ahead::admit;
+pub use ahead::foresee;
 use pairing::Pairing;
 pub use record::*;
 pub use rules::MaxDrop;
@@ -39,7 +42,7 @@ pub enum Examples {
 /// differences are refused, which [`Comparison::refusals`] lists and which fails a gate.
 pub fn folders(base: &RunFolder, new: &RunFolder, examples: Examples) -> Result<Comparison> {
     let (before, after) = (base.manifest()?, new.manifest()?);
-    let partners = partners(&before, &after)?;
+    let partners = partners(&before.arms, &after.arms)?;
     let (mut bases, mut news) = (Sides::open(base)?, Sides::open(new)?);
     let mut comparison = Comparison::default();
     for &(base_arm, new_arm) in &partners {
@@ -75,22 +78,18 @@ pub fn arms(folder: &RunFolder, manifest: &Manifest) -> Result<Option<Comparison
     finish(comparison, [folder, folder]).map(Some)
 }
 
-fn partners(base: &Manifest, new: &Manifest) -> Result<Vec<(usize, usize)>> {
-    if base.arms.len() == 1 && new.arms.len() == 1 {
+fn partners(base: &[ArmFacts], new: &[ArmFacts]) -> Result<Vec<(usize, usize)>> {
+    if base.len() == 1 && new.len() == 1 {
         return Ok(vec![(0, 0)]);
     }
-    let partner = |name: &str| base.arms.iter().position(|arm| arm.name == name);
-    let arms = new.arms.iter().enumerate();
+    let partner = |name: &str| base.iter().position(|arm| arm.name == name);
+    let arms = new.iter().enumerate();
     let partners: Vec<_> = arms
         .filter_map(|(at, arm)| Some((partner(&arm.name)?, at)))
         .collect();
     if partners.is_empty() {
-        let names = |of: &Manifest| {
-            let names: Vec<_> = of
-                .arms
-                .iter()
-                .map(|arm| format!("{:?}", arm.name))
-                .collect();
+        let names = |of: &[ArmFacts]| {
+            let names: Vec<_> = of.iter().map(|arm| format!("{:?}", arm.name)).collect();
             names.join(", ")
         };
         let (base, new) = (names(base), names(new));

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use ragtrial_core::manifest::ArmFacts;
+
 use super::Overlap;
 use super::side::Side;
 use crate::analysis::trials::Question;
@@ -26,7 +28,7 @@ pub struct Pairing {
 
 impl Pairing {
     pub fn of(base: &Side, new: &Side) -> Self {
-        let by_id = has_ids(base) || has_ids(new);
+        let by_id = has_ids(&base.facts) || has_ids(&new.facts);
         let mut others: HashMap<_, _> = keyed(new, by_id).collect();
         // Where only one side has groups, the fewer clusters are the honest ones.
         let by_new =
@@ -70,6 +72,28 @@ impl Pairing {
     }
 }
 
+/// The overlap that [`Pairing::of`] will find once an arm with these ids and hashes has run.
+pub fn overlap(base: &Side, new: &ArmFacts, examples: &[(String, u64)]) -> Overlap {
+    let by_id = has_ids(&base.facts) || has_ids(new);
+    let mut known: HashMap<_, _> = keyed(base, by_id).collect();
+    let (mut overlap, mut seen) = (Overlap::default(), HashMap::new());
+    for (id, hash) in examples {
+        match known.remove(&Key::of(id, *hash, by_id, &mut seen)) {
+            Some((question, _)) if question.hash == *hash => {
+                overlap.shared += 1;
+                continue;
+            }
+            Some(_) => overlap.changed += 1,
+            None => overlap.only_in_new += 1,
+        }
+        overlap.first_unshared.get_or_insert_with(|| id.clone());
+    }
+    let first_left = known.values().min_by_key(|(_, trials)| trials.start);
+    overlap.first_unshared = (overlap.first_unshared).or(first_left.map(|q| q.0.id.to_string()));
+    overlap.only_in_base = known.len() as u64;
+    overlap
+}
+
 #[derive(PartialEq, Eq, Hash)]
 enum Key<'a> {
     Id(&'a str),
@@ -77,22 +101,27 @@ enum Key<'a> {
     Content(u64, usize),
 }
 
+impl<'a> Key<'a> {
+    fn of(id: &'a str, hash: u64, by_id: bool, seen: &mut HashMap<u64, usize>) -> Self {
+        if by_id {
+            return Self::Id(id);
+        }
+        let count = seen.entry(hash).or_default();
+        *count += 1;
+        Self::Content(hash, *count)
+    }
+}
+
 /// A table without an id column is numbered by row, and one inserted row would shift every id.
-fn has_ids(side: &Side) -> bool {
-    let columns = &side.facts.dataset.columns;
+fn has_ids(arm: &ArmFacts) -> bool {
+    let columns = &arm.dataset.columns;
     columns.contains_key("id") || !columns.contains_key("question")
 }
 
 fn keyed(side: &Side, by_id: bool) -> impl Iterator<Item = (Key<'_>, (&Question, Range<usize>))> {
     let mut seen: HashMap<u64, usize> = HashMap::new();
     questions(side).map(move |(question, trials)| {
-        let key = if by_id {
-            Key::Id(&question.id)
-        } else {
-            let count = seen.entry(question.hash).or_default();
-            *count += 1;
-            Key::Content(question.hash, *count)
-        };
+        let key = Key::of(&question.id, question.hash, by_id, &mut seen);
         (key, (question, trials))
     })
 }

@@ -168,6 +168,10 @@ pub enum Warning {
     Endpoint {
         judge: String,
     },
+    /// Its model wrote one side's answers and not the other's.
+    OwnJudge {
+        judge: String,
+    },
 }
 
 /// An example on which a quality metric moved by half its scale or more.

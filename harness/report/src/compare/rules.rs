@@ -57,6 +57,12 @@ impl FromStr for MaxDrop {
     }
 }
 
+impl MaxDrop {
+    pub(crate) fn covers(&self, metric: Metric, judge: Option<&str>) -> bool {
+        metric == self.metric && (self.judge.is_none() || judge == self.judge.as_deref())
+    }
+}
+
 impl fmt::Display for MaxDrop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.judge {
@@ -72,9 +78,7 @@ impl Comparison {
     pub fn max_drop(&self, rule: &MaxDrop, language: Language) -> Vec<GateResult> {
         let words = &Messages::of(language);
         let name = words.fill("compare.gate.max_drop", &[("rule", rule)]);
-        let meant = |d: &&Difference| {
-            d.metric == rule.metric && (rule.judge.is_none() || d.judge == rule.judge)
-        };
+        let meant = |d: &&Difference| rule.covers(d.metric, d.judge.as_deref());
         let failure = |d: &Difference| match d.difference {
             None => Some(wording::reason(d, words).unwrap_or_default()),
             Some(by) => (-gain(d.metric, by) > rule.most + ROUNDING)
@@ -99,7 +103,8 @@ impl Comparison {
                 words.get("compare.gate.absent"),
             )
         };
-        self.arms.iter().flat_map(of_pair).collect()
+        let paired = self.arms.iter().flat_map(of_pair);
+        paired.chain(self.unpaired(&name, words)).collect()
     }
 
     /// One result for each arm, quality metric and judge. Beside a metric that is worse, one fails
@@ -122,7 +127,17 @@ impl Comparison {
             let results = qualities.filter_map(|d| of_difference(pair, d)).collect();
             or_failed(results, "--gate", pair, words.get("compare.gate.nothing"))
         };
-        self.arms.iter().flat_map(of_pair).collect()
+        let paired = self.arms.iter().flat_map(of_pair);
+        paired.chain(self.unpaired("--gate", words)).collect()
+    }
+
+    /// An arm without a partner was compared with nothing, so it has not passed.
+    fn unpaired(&self, rule: &str, words: &Messages) -> Vec<GateResult> {
+        let new = (self.arms_only_in_new.iter()).map(|arm| (arm, "gates.no_baseline"));
+        let base = (self.arms_only_in_base.iter()).map(|arm| (arm, "gates.arm_lost"));
+        let all = new.chain(base);
+        all.map(|(arm, why)| untested(rule, arm, words.get(why)))
+            .collect()
     }
 }
 
@@ -137,6 +152,7 @@ fn result(
     let bias = pair.warnings.iter().find(|warning| match warning {
         Warning::Failures { .. } | Warning::Unfinished { .. } => true,
         Warning::Refusals { .. } => of.metric.needs_judge(),
+        Warning::OwnJudge { judge } => of.judge.as_ref() == Some(judge),
         _ => false,
     });
     let caveat = wording::reason(of, words).or(bias.map(|bias| wording::warning(bias, words)));
@@ -157,11 +173,14 @@ fn or_failed(results: Vec<GateResult>, rule: &str, pair: &ArmPair, why: String) 
     if !results.is_empty() {
         return results;
     }
-    let (rule, arm) = (rule.to_owned(), pair.new_arm.clone());
-    vec![GateResult {
-        rule,
-        arm,
+    vec![untested(rule, &pair.new_arm, why)]
+}
+
+fn untested(rule: &str, arm: &str, why: String) -> GateResult {
+    GateResult {
+        rule: rule.to_owned(),
+        arm: arm.to_owned(),
         reason: Some(why),
         ..GateResult::default()
-    }]
+    }
 }

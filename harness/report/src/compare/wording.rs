@@ -2,24 +2,13 @@
 
 use std::fmt::Display;
 
-use ragtrial_core::Metric;
-
 use super::{Difference, Obstacle, Overlap, Verdict, Warning};
 use crate::messages::Messages;
-use crate::wording::Decimals;
+use crate::wording::judged;
+pub use crate::wording::p;
 
-pub fn name(metric: Metric, judge: Option<&String>, words: &Messages) -> String {
-    match judge {
-        Some(judge) => words.fill("format.judged", &[("metric", &metric), ("judge", judge)]),
-        None => metric.to_string(),
-    }
-}
-
-pub fn p(p: Option<f64>, words: &Messages) -> String {
-    match p {
-        Some(p) if p < 0.001 => "<0.001".to_owned(),
-        _ => Decimals::REPORT.optional(p, words),
-    }
+pub fn name(of: &Difference, words: &Messages) -> String {
+    judged(of.metric, of.judge.as_deref(), words)
 }
 
 /// Why a difference or its test is missing.
@@ -80,6 +69,7 @@ pub fn warning(warning: &Warning, words: &Messages) -> String {
         Warning::Refusals { base, new } => shares("compare.warning.refusals", *base, *new),
         Warning::Unfinished { side } => on_side("compare.warning.unfinished", side, words),
         Warning::Weights { examples } => words.fill("compare.warning.weights", &[("n", examples)]),
+        Warning::OwnJudge { judge } => words.fill("compare.warning.own_judge", &[("judge", judge)]),
         Warning::Endpoint { judge } => words.fill("compare.warning.endpoint", &[("judge", judge)]),
     }
 }

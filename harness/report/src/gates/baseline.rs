@@ -15,9 +15,8 @@ pub fn against_baseline(
     language: Language,
 ) -> (Vec<GateResult>, Option<Error>) {
     let words = &Messages::of(language);
-    let failing = |rule: &MaxDrop, arm: &str, reason: String| GateResult {
+    let failing = |rule: &MaxDrop, reason: String| GateResult {
         rule: words.fill("compare.gate.max_drop", &[("rule", rule)]),
-        arm: arm.to_owned(),
         judge: rule.judge.clone(),
         reason: Some(reason),
         ..GateResult::default()
@@ -25,19 +24,14 @@ pub fn against_baseline(
     let comparison = match compare::folders(baseline, folder, Examples::Same) {
         Ok(comparison) => comparison,
         Err(error) => {
-            let results = rules
-                .iter()
-                .map(|rule| failing(rule, "", error.to_string()));
+            let results = rules.iter().map(|rule| failing(rule, error.to_string()));
             return (results.collect(), Some(error));
         }
     };
-    let mut results = Vec::new();
-    for rule in rules {
-        results.extend(comparison.max_drop(rule, language));
-        let unpaired = comparison.arms_only_in_new.iter();
-        results.extend(unpaired.map(|arm| failing(rule, arm, words.get("gates.no_baseline"))));
-    }
-    (results, comparable(&comparison, rules).err())
+    let results = rules
+        .iter()
+        .flat_map(|rule| comparison.max_drop(rule, language));
+    (results.collect(), comparable(&comparison, rules).err())
 }
 
 pub(crate) fn with_doubt(mut result: GateResult, rule: &MaxDrop, words: &Messages) -> GateResult {
@@ -63,24 +57,6 @@ pub(crate) fn with_doubt(mut result: GateResult, rule: &MaxDrop, words: &Message
 
 fn comparable(comparison: &Comparison, rules: &[MaxDrop]) -> Result<()> {
     let mut differences = comparison.arms.iter().flat_map(|pair| &pair.differences);
-    let refused = differences.find(|difference| {
-        let is_gated = rules.iter().any(|rule| {
-            rule.metric == difference.metric
-                && (rule.judge.is_none() || rule.judge == difference.judge)
-        });
-        is_gated
-            && difference
-                .reason
-                .as_ref()
-                .is_some_and(|why| why.is_refusal())
-    });
-    refused.map_or(Ok(()), |difference| {
-        Err(Error::input(format!(
-            "{} cannot be compared with the baseline's",
-            difference.metric
-        ))
-        .with_help(
-            "the gate names the difference; make a new baseline with this data and these judges",
-        ))
-    })
+    differences
+        .try_for_each(|d| compare::admit(rules, d.metric, d.judge.as_deref(), d.reason.as_ref()))
 }

@@ -11,10 +11,12 @@ use crate::render::render;
 use crate::terminal::paragraph;
 use crate::text::{one_line, pad, wrap};
 use crate::view::findings::Finding;
-use crate::wording::Decimals;
+use crate::wording::{Decimals, judged, letter_of};
 
 /// In a pull request's comment.
 const MOST_LINES: usize = 20;
+/// A terminal shows every failure, and passes up to this many lines in all.
+const MOST_IN_TERMINAL: usize = 8;
 const REASON_COLUMNS: usize = 90;
 
 #[derive(Serialize)]
@@ -39,12 +41,14 @@ impl Line {
     pub fn of(result: &GateResult, words: &Messages) -> Self {
         let mut name = result.rule.clone();
         if let Some(judge) = (result.judge.as_ref()).filter(|j| !name.contains(&format!("({j})"))) {
-            name = words.fill("format.judged", &[("metric", &name), ("judge", judge)]);
+            name = judged(name, Some(judge), words);
         }
         if !matches!(result.arm.as_str(), "" | "default") {
             name = words.fill("gates.in_arm", &[("rule", &name), ("arm", &result.arm)]);
         }
-        let mut value = Decimals::REPORT.optional(result.value, words);
+        let mut value = Decimals::REPORT
+            .fitting(result.interval)
+            .optional(result.value, words);
         if let Some(ends) = result.interval {
             value = format!("{value} {}", Decimals::REPORT.interval(ends, words));
         }
@@ -82,14 +86,28 @@ pub fn section(analysis: &Analysis, words: &Messages) -> Option<Section> {
 }
 
 pub fn findings(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
-    let Some(Section { headline, lines }) = section(analysis, words) else {
+    let Some(Section { headline, .. }) = section(analysis, words) else {
         return Vec::new();
     };
-    let text = match &lines[0] {
-        Line { passed: true, .. } => headline,
-        Line { name, .. } => words.fill(
+    let name = |result: &GateResult| {
+        let arm = match &analysis.arms[..] {
+            [only] if only.name == result.arm => String::new(),
+            _ => letter_of(analysis, &result.arm),
+        };
+        Line::of(
+            &GateResult {
+                arm,
+                ..result.clone()
+            },
+            words,
+        )
+        .name
+    };
+    let text = match analysis.gates.iter().find(|result| !result.passed) {
+        None => headline,
+        Some(failed) => words.fill(
             "gates.finding.failed",
-            &[("headline", &headline), ("name", name)],
+            &[("headline", &headline), ("name", &name(failed))],
         ),
     };
     let doubt = analysis
@@ -101,10 +119,7 @@ pub fn findings(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
                 true => "gates.finding.passed_uncertain",
                 false => "gates.finding.failed_uncertain",
             };
-            (
-                words.fill(key, &[("name", &Line::of(result, words).name)]),
-                false,
-            )
+            (words.fill(key, &[("name", &name(result))]), false)
         });
     let all = [(text, true)].into_iter().chain(doubt);
     all.map(|(text, certain)| Finding {
@@ -154,7 +169,8 @@ pub fn lines(results: &[GateResult], words: &Messages) -> String {
         return String::new();
     };
     let mut text = paragraph(&headline);
-    for line in lines {
+    let shown = MOST_IN_TERMINAL.max(lines.partition_point(|line| !line.passed));
+    for line in lines.iter().take(shown) {
         let (verdict, name) = (pad(&line.verdict, indent), one_line(&line.name));
         text += &format!("{verdict}{name}  {}\n", line.value);
         for part in wrap(&line.reason, REASON_COLUMNS)
@@ -163,6 +179,9 @@ pub fn lines(results: &[GateResult], words: &Messages) -> String {
         {
             text += &format!("{:indent$}{part}\n", "");
         }
+    }
+    if let Some(n @ 1..) = lines.len().checked_sub(shown) {
+        text += &paragraph(&words.fill("gates.left_out", &[("n", &n)]));
     }
     text
 }

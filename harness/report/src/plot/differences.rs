@@ -72,7 +72,7 @@ fn rows(comparison: &Comparison, direction: Direction, words: &Messages) -> Vec<
             let Some(mean) = d.difference else { continue };
             let row = Row {
                 // Spaces let a long name break between its words.
-                label: wording::name(d.metric, d.judge.as_ref(), words).replace('_', " "),
+                label: wording::name(d, words).replace('_', " "),
                 tag: if comparison.arms.len() > 1 {
                     letter(arm)
                 } else {

@@ -65,7 +65,7 @@ pub fn plot(analysis: &Analysis, words: &Messages) -> Result<Option<Plot>> {
     let frame = Frame {
         height: 260,
         x_title: words.get(&key("x")),
-        y_title: wording::judged(first, words),
+        y_title: wording::judged(first.metric, first.row.judge.as_deref(), words),
         x_ticks: ticks.map(|x| (x, (measure.show)(x))).collect(),
         diagonal: false,
     };
@@ -87,14 +87,9 @@ fn main_series(analysis: &Analysis) -> Option<Vec<&Series>> {
         Metric::NdcgAt(_) => Some(4),
         metric => metric.is_retrieval().then_some(5),
     };
-    // A self judge differs from arm to arm, and favours its own.
-    let judges = analysis.manifest.arms.iter().flat_map(|arm| &arm.judges);
-    let is_self = |series: &Series| {
-        (judges.clone()).any(|j| j.is_self && series.row.judge.as_ref() == Some(&j.name))
-    };
     let ranked = analysis.arms.first()?.series.iter();
     let mut ranked: Vec<_> = ranked.filter(|series| rank(series).is_some()).collect();
-    ranked.sort_by_key(|series| (is_self(series), rank(series)));
+    ranked.sort_by_key(|series| (analysis.is_self_judged(series), rank(series)));
     ranked.into_iter().find_map(|wanted| {
         let same = |s: &&Series| (s.metric, &s.row.judge) == (wanted.metric, &wanted.row.judge);
         (analysis.arms.iter())

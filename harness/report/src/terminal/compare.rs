@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::{COLUMNS, NAME_COLUMNS, hanging, listed, paragraph};
+use super::{COLUMNS, NAME_COLUMNS, first_of, hanging, listed, paragraph};
 use crate::analysis::Analysis;
 use crate::compare::{ArmPair, Comparison, Difference, wording};
 use crate::messages::Messages;
@@ -13,8 +13,12 @@ use crate::wording::Decimals;
 /// How many lost and how many gained examples are shown.
 const MOST_FLIPS: usize = 3;
 
-/// The arms of one run, a line for each metric. The report has the rest.
-pub(super) fn arms(analysis: &Analysis, words: &Messages) -> String {
+/// The arms of one run, a line for each metric or, in brief, the findings. The report has the rest.
+pub(super) fn arms(analysis: &Analysis, is_brief: bool, words: &Messages) -> String {
+    if is_brief {
+        let findings = view::findings(analysis, words).into_iter();
+        return first_of(findings.map(|finding| finding.text).collect(), words);
+    }
     let pairs = analysis
         .comparison
         .iter()
@@ -101,12 +105,13 @@ fn table(pair: &ArmPair, detailed: bool, words: &Messages) -> String {
 }
 
 fn cells(d: &Difference, words: &Messages) -> [String; 6] {
-    let [base, new] = [d.base, d.new].map(|mean| Decimals(2).optional(mean, words));
+    let [base, new] =
+        [d.base, d.new].map(|mean| Decimals(2).fitting(d.interval()).optional(mean, words));
     [
-        one_line(&wording::name(d.metric, d.judge.as_ref(), words)),
+        one_line(&wording::name(d, words)),
         format!("{base} → {new}"),
         d.difference
-            .map(|by| Decimals::REPORT.signed(by))
+            .map(|by| Decimals::REPORT.fitting(d.interval()).signed(by))
             .unwrap_or_default(),
         d.interval()
             .map(|ends| Decimals::REPORT.interval(ends, words))
@@ -147,7 +152,9 @@ fn flips(pair: &ArmPair, words: &Messages) -> String {
     let Some(flips) = view::flips::first(MOST_FLIPS, pair, words) else {
         return String::new();
     };
-    let mut text = paragraph(&[flips.title, flips.left_out.unwrap_or_default()].join(" "));
+    let mut text = paragraph(
+        &[flips.title, flips.left_out.unwrap_or_default()].join(&words.get("findings.space")),
+    );
     for flip in flips.rows {
         text += &hanging(
             "  ",

@@ -8,6 +8,7 @@ use ragtrial_core::manifest::{ArmFacts, JudgeFacts, Manifest};
 use ragtrial_core::{Metric, Result};
 use ragtrial_data::folder::{RunFolder, SummaryRow, TrialRow};
 
+use crate::compare::{Obstacle, likeness};
 use crate::messages::Messages;
 
 pub struct Snapshot {
@@ -67,35 +68,31 @@ impl<'a> Arm<'a> {
         judge: Option<&str>,
         words: &Messages,
     ) -> Vec<String> {
-        let (old, new) = (earlier.facts, self.facts);
-        let is_matched = matches!(metric, Metric::ExactMatch | Metric::F1);
-        let changed = [
-            ("trend.change.data", earlier.examples != self.examples),
-            (
-                "trend.change.scoring",
-                is_matched && old.dataset.answer_scoring != new.dataset.answer_scoring,
-            ),
-            (
-                "trend.change.labels",
-                metric == Metric::Auroc && old.labels != new.labels,
-            ),
-        ];
-        let changed = changed.into_iter().filter(|(_, changed)| *changed);
-        let mut breaks: Vec<_> = changed.map(|(key, _)| words.get(key)).collect();
-        if let Some((old, new)) = earlier.judge(judge).zip(self.judge(judge)) {
-            let (name, from, to) = (&new.name, identity(old), identity(new));
-            if from != to {
-                breaks.push(words.fill(
-                    "trend.change.judge",
-                    &[("name", name), ("from", &from), ("to", &to)],
-                ));
-            }
-            let [old, new] = [old, new].map(|judge| judge.prompt.as_ref().map(|p| &p.sha256));
-            if old != new {
-                breaks.push(words.fill("trend.change.judge_prompt", &[("name", name)]));
-            }
-        }
-        breaks
+        let data = (earlier.examples != self.examples).then(|| words.get("trend.change.data"));
+        let gold = likeness::gold(metric, earlier.facts, self.facts).map(|obstacle| {
+            words.get(match obstacle {
+                Obstacle::DifferentLabels => "trend.change.labels",
+                _ => "trend.change.scoring",
+            })
+        });
+        let judges = earlier.judge(judge).zip(self.judge(judge));
+        let judged = judges.and_then(|(old, new)| {
+            let Obstacle::DifferentJudge {
+                what,
+                base: from,
+                new: to,
+            } = likeness::unlike(old, new)?
+            else {
+                return None;
+            };
+            let key = match what {
+                "prompt" => "trend.change.judge_prompt",
+                "version" => "trend.change.judge_version",
+                _ => "trend.change.judge",
+            };
+            Some(words.fill(key, &[("name", &new.name), ("from", &from), ("to", &to)]))
+        });
+        [data, gold, judged].into_iter().flatten().collect()
     }
 
     /// What breaks no line: another judge has a line of its own, and the generator is on trial.
@@ -139,16 +136,4 @@ impl<'a> Arm<'a> {
             .iter()
             .find(|judge| Some(judge.name.as_str()) == name)
     }
-}
-
-/// Without the endpoint: the same model on another port is the same judge.
-fn identity(judge: &JudgeFacts) -> String {
-    let models = judge.models.iter().map(|model| match &model.sha256 {
-        Some(hash) => format!("{} {hash:.8}", model.name),
-        None => model.name.clone(),
-    });
-    let method =
-        (judge.models.is_empty() || !judge.members.is_empty()).then(|| judge.method.clone());
-    let parts: Vec<_> = models.chain(method).collect();
-    format!("{} v{}", parts.join(" + "), judge.version)
 }

@@ -77,12 +77,7 @@ impl Trend {
 
     /// The metric, with its judge.
     pub(crate) fn subject(&self, Line { metric, judge, .. }: &Line) -> String {
-        match judge {
-            Some(judge) => self
-                .words
-                .fill("format.judged", &[("metric", metric), ("judge", judge)]),
-            None => metric.to_string(),
-        }
+        crate::wording::judged(metric, judge.as_deref(), &self.words)
     }
 
     fn tables(&self) -> Vec<Table> {
@@ -118,7 +113,9 @@ impl Trend {
         let changes = words.list(point.breaks.iter().cloned());
         Row {
             folder: folder.to_owned(),
-            mean: Decimals::REPORT.optional(point.mean, words),
+            mean: Decimals::REPORT
+                .fitting(interval)
+                .optional(point.mean, words),
             interval: interval
                 .map_or_else(String::new, |ends| Decimals::REPORT.interval(ends, words)),
             detail: words.list(counts.into_iter().chain(reason)),

@@ -5,12 +5,12 @@ use serde::Serialize;
 
 use super::arms::{Shared, shared};
 use super::findings::Finding;
-use super::measures::{Cell, Row, Table, inline, of_arm};
+use super::measures::{Cell, Row, Table, inline};
 use crate::analysis::Analysis;
 use crate::analysis::detectors::{Cost, Detector, Detectors, Pair, Truth};
 use crate::messages::Messages;
 use crate::plot::{self, Plot};
-use crate::wording::Decimals;
+use crate::wording::{self, Decimals, of_arm};
 
 const CHANCE: f64 = 0.5;
 const SIGNIFICANT: f64 = 0.05;
@@ -128,10 +128,7 @@ fn pair_row(arm: usize, pair: &Pair, words: &Messages) -> Row {
         (_, None) => words.get("detectors.level"),
         (_, Some((better, _))) => words.fill("detectors.better", &[("judge", &better)]),
     };
-    let p = match pair.p_holm {
-        Some(..0.001) => "< 0.001".to_owned(),
-        p => Decimals::REPORT.optional(p, words),
-    };
+    let p = wording::p(pair.p_holm, words);
     let plain = [p, verdict, pair.n.to_string()].map(Cell::plain);
     Row {
         name: words.fill(

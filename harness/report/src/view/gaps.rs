@@ -67,7 +67,7 @@ fn row(arm: usize, gap: &JudgeGap, words: &Messages) -> Row {
     let mean = |estimate: Option<Estimate>| decimals.optional(estimate.map(|e| e.mean), words);
     let cell = |estimate: Option<Estimate>, show: fn(Decimals, f64) -> String, why| match estimate {
         Some(Estimate { mean, interval }) => Cell {
-            value: show(decimals, mean),
+            value: show(decimals.fitting(interval), mean),
             aside: match interval {
                 Some(ends) => decimals.interval(ends, words),
                 None => words.get("gaps.no_interval"),

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::findings::Finding;
 use crate::analysis::{Analysis, Series};
 use crate::messages::Messages;
-use crate::wording::{self, Decimals};
+use crate::wording::{self, Decimals, judged};
 
 /// With more arms, a sentence gives only the lowest and the highest, and there are no tiles.
 const MOST_ARMS: usize = 3;
@@ -30,14 +30,8 @@ impl<'a> Headline<'a> {
         let metrics = all.clone().map(|(.., series)| series.metric);
         let metric = metrics.filter(|&metric| wanted(metric)).max()?;
         let of_metric = all.filter(|(.., series)| series.metric == metric);
-        // A model that judges itself is the headline only if no other judge is there.
-        let is_self = |arm: usize, series: &Series| {
-            let mut judges = analysis.manifest.arms[arm].judges.iter();
-            judges.any(|judge| judge.is_self && Some(&judge.name) == series.row.judge.as_ref())
-        };
-        let (.., first) = of_metric
-            .clone()
-            .min_by_key(|(arm, _, s)| is_self(*arm, s))?;
+        // A model that judges itself in any arm is the headline only if no other judge is there.
+        let (.., first) = (of_metric.clone()).min_by_key(|(.., s)| analysis.is_self_judged(s))?;
         Some(Self {
             metric,
             judge: first.row.judge.as_deref(),
@@ -96,18 +90,13 @@ impl<'a> Headline<'a> {
     }
 }
 
-/// A metric's name, with its judge's.
-pub fn judged(metric: Metric, judge: Option<&str>, words: &Messages) -> String {
-    match judge {
-        Some(judge) => words.fill("format.judged", &[("metric", &metric), ("judge", &judge)]),
-        None => metric.to_string(),
-    }
-}
-
 /// Only none is 0%, and only all is 100%.
 fn percent(value: f64, decimals: usize) -> String {
     let text = Decimals(decimals).plain(100.0 * value);
-    match text.trim_end_matches(".0") {
+    let whole = text
+        .split_once('.')
+        .filter(|(_, fraction)| fraction.bytes().all(|b| b == b'0'));
+    match whole.map_or(text.as_str(), |(whole, _)| whole) {
         "0" | "100" if decimals == 0 => percent(value, 1),
         "0" if value > 0.0 => "<0.1%".into(),
         "100" if value < 1.0 - 1e-9 => ">99.9%".into(),
@@ -115,12 +104,14 @@ fn percent(value: f64, decimals: usize) -> String {
     }
 }
 
-/// A fraction and its interval's ends, with a decimal only where the interval is narrow.
+/// A fraction and its interval's ends, with decimals only where the interval is narrow.
 fn percents(mean: f64, interval: Option<(f64, f64)>, words: &Messages) -> (String, String) {
     let Some((low, high)) = interval else {
         return (percent(mean, 0), words.get("findings.no_interval"));
     };
-    let [mean, low, high] = [mean, low, high].map(|x| percent(x, usize::from(high - low < 0.1)));
+    let least = Decimals(usize::from(high - low < 0.1));
+    let Decimals(decimals) = least.fitting(Some((100.0 * low, 100.0 * high)));
+    let [mean, low, high] = [mean, low, high].map(|x| percent(x, decimals));
     let ends = words.fill("findings.ends", &[("low", &low), ("high", &high)]);
     (mean, ends)
 }
@@ -170,6 +161,13 @@ pub fn leading(analysis: &Analysis) -> Option<(Metric, Option<&str>)> {
     Some((first.metric, first.judge))
 }
 
+/// The metrics and judges of the first screen.
+pub fn all(analysis: &Analysis) -> Vec<(Metric, Option<&str>)> {
+    let all = groups(analysis).into_iter().flatten();
+    all.map(|headline| (headline.metric, headline.judge))
+        .collect()
+}
+
 /// The finding of one of the four groups.
 pub fn finding<const GROUP: usize>(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
     let group = &groups(analysis)[GROUP];
@@ -213,9 +211,19 @@ pub fn small_sample(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
     };
     let (row, width) = (&series.row, width(series));
     // An interval narrows with the square root of the sample. The aim is a width of 10 points.
-    let needed = (row.n_questions as f64 * (width / 0.1).powi(2) / 10.0).ceil() * 10.0;
+    let needed = (series.clusters as f64 * (width / 0.1).powi(2) / 10.0).ceil() * 10.0;
+    let is_grouped = series.clusters < row.n_questions;
+    let mut questions = words.count("findings.questions", row.n_questions);
+    if is_grouped {
+        let groups = words.count("findings.groups", series.clusters);
+        questions = words.fill(
+            "findings.grouped",
+            &[("questions", &questions), ("groups", &groups)],
+        );
+    }
     let text = words.fill(
         match row.ci_low {
+            Some(_) if is_grouped => "findings.few_groups",
             Some(_) => "findings.small",
             None => "findings.too_few",
         },
@@ -224,10 +232,7 @@ pub fn small_sample(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
                 "metric",
                 &judged(series.metric, row.judge.as_deref(), words),
             ),
-            (
-                "questions",
-                &words.count("findings.questions", row.n_questions),
-            ),
+            ("questions", &questions),
             ("width", &Decimals(0).plain(100.0 * width)),
             ("needed", &needed),
         ],

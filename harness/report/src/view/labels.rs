@@ -4,11 +4,12 @@ use serde::Serialize;
 
 use super::findings::Finding;
 use super::headlines::share;
-use super::measures::{Cell, Row, Table, inline, of_arm};
+use super::measures::{Cell, Row, Table, inline};
 use crate::analysis::Analysis;
 use crate::analysis::labels::{Correction, JudgeCorrection};
 use crate::analysis::measure::Measure;
 use crate::messages::Messages;
+use crate::wording::{letter, of_arm};
 
 /// A wider interval leaves the rate an open question.
 const WIDEST_CERTAIN: f64 = 0.3;
@@ -89,7 +90,7 @@ pub fn findings(analysis: &Analysis, words: &Messages) -> Vec<Finding> {
 pub fn lines(analysis: &Analysis, words: &Messages) -> Vec<String> {
     let lines = judges(analysis)
         .map(|(_, arm, judge)| of_arm(analysis, &arm.arm, line(judge, words), words));
-    lines.chain(warnings(analysis, words)).collect()
+    warnings(analysis, words).into_iter().chain(lines).collect()
 }
 
 fn line(judge: &JudgeCorrection, words: &Messages) -> String {
@@ -113,10 +114,10 @@ fn warnings(analysis: &Analysis, words: &Messages) -> Vec<String> {
     let stale = (n > 0 && corrections(analysis).next().is_some())
         .then(|| words.fill("labels.stale", &[("n", &n), ("all", &all)]));
     let borrowed = corrections(analysis).filter(|(_, arm)| arm.n_borrowed > 0);
-    let borrowed = borrowed.map(|(_, arm)| {
+    let borrowed = borrowed.map(|(index, arm)| {
         words.fill(
             "labels.borrowed",
-            &[("arm", &arm.arm), ("n", &arm.n_borrowed)],
+            &[("arm", &letter(index)), ("n", &arm.n_borrowed)],
         )
     });
     stale.into_iter().chain(borrowed).collect()

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use crate::analysis::Analysis;
 use crate::analysis::measure::{Measure, Why};
 use crate::messages::Messages;
 use crate::wording::Decimals;
@@ -66,6 +65,7 @@ impl Cell {
     }
 
     fn with(decimals: Decimals, measure: Measure, words: &Messages) -> Self {
+        let decimals = decimals.fitting(measure.interval);
         let interval = measure.interval.map(|ends| decimals.interval(ends, words));
         let reason = measure.reason.map(|why| words.get(reason(why)));
         Self {
@@ -81,14 +81,6 @@ pub fn inline(measure: Measure, words: &Messages) -> String {
     match measure.interval {
         Some(_) => format!("{value} {aside}"),
         None => words.fill("labels.missing", &[("value", &value), ("why", &aside)]),
-    }
-}
-
-/// Names the arm that a sentence is about, where there are several.
-pub fn of_arm(analysis: &Analysis, arm: &str, text: String, words: &Messages) -> String {
-    match analysis.arms.len() {
-        1 => text,
-        _ => words.fill("labels.of_arm", &[("arm", &arm), ("text", &text)]),
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the templates show: plain text, not yet escaped. An empty section is left out.
 
-mod arms;
+pub mod arms;
 pub mod compare;
 pub mod detection;
 mod explorer;
@@ -8,7 +8,7 @@ mod facts;
 mod failures;
 pub mod findings;
 mod gaps;
-mod headlines;
+pub mod headlines;
 pub mod labels;
 mod measures;
 mod results;

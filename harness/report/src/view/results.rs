@@ -64,7 +64,8 @@ pub fn table(manifest: &Manifest, group: &Grouped, words: &Messages) -> Table {
 }
 
 fn row(arm: usize, series: &Series, words: &Messages) -> Row {
-    let (row, decimals) = (&series.row, Decimals::REPORT);
+    let row = &series.row;
+    let decimals = Decimals::REPORT.fitting(row.ci_low.zip(row.ci_high));
     let reasons = wording::not_applicable(series, words);
     Row {
         arm,

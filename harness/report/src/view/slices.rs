@@ -6,11 +6,11 @@ use ragtrial_core::Metric;
 use serde::Serialize;
 
 use super::findings::Finding;
-use super::headlines::{self, judged};
+use super::headlines;
 use crate::analysis::Analysis;
 use crate::analysis::slices::{ANSWERABLE, Cell, Column, LeftOut, Slice};
 use crate::messages::Messages;
-use crate::wording::{self, Decimals};
+use crate::wording::{self, Decimals, judged};
 
 /// How many columns are tabled without the script.
 const MOST_FIXED: usize = 3;
@@ -114,8 +114,9 @@ pub fn slices(analysis: &Analysis, words: &Messages) -> Option<Slices> {
 }
 
 fn row(cell: &Cell) -> Row {
-    let (plain, n) = (|value| Decimals::REPORT.plain(value), cell.counts);
     let interval = cell.estimate.and_then(|estimate| estimate.interval);
+    let decimals = Decimals::REPORT.fitting(interval);
+    let (plain, n) = (|value| decimals.plain(value), cell.counts);
     (
         cell.slice,
         cell.arm,

@@ -155,7 +155,8 @@ fn a_null_shows_its_reason() {
         let reason = null.unwrap().reason.as_deref().unwrap();
         let start = format!("no value: {}", reason.split(' ').next().unwrap());
         for name in ["report.html", "report.md", "terminal"] {
-            assert!(files[name].contains(&start), "{name}: {start}");
+            let unwrapped = files[name].replace("\n  ", " ");
+            assert!(unwrapped.contains(&start), "{name}: {start}");
         }
     }
 }
@@ -202,7 +203,7 @@ fn an_unfinished_run_says_so_before_any_number() {
 
 #[test]
 fn long_and_chinese_names_keep_the_terminal_aligned_and_narrow() {
-    let arms = (1..=12).map(|k| {
+    let long = |k| {
         let name =
             format!("generator.model=本地/示例组织/一个名字很长的中文模型-instruct,top_k={k}");
         let mut facts = arm(&name.repeat(1 + k / 12), k);
@@ -210,11 +211,13 @@ fn long_and_chinese_names_keep_the_terminal_aligned_and_narrow() {
         facts.judges[0].name = "自评".into();
         facts.dataset.examples = 12;
         facts
-    });
+    };
     let cause = CAUSE.repeat(4);
-    let files = outputs(&folder("twelve-arms", arms.collect(), Some(&cause)));
-    let terminal = &files["terminal"];
-    assert!(terminal.lines().all(|line| line.width() <= 100));
+    let [_, terminal] = [("twelve-arms", 12), ("one-long-arm", 1)].map(|(name, arms)| {
+        let files = outputs(&folder(name, (1..=arms).map(long).collect(), Some(&cause)));
+        assert!(files["terminal"].lines().all(|line| line.width() <= 100));
+        files["terminal"].clone()
+    });
     let column = |start: &str| {
         let line = terminal.lines().find(|l| l.starts_with(start)).unwrap();
         line[..line.find('[').unwrap()].width()

@@ -42,15 +42,25 @@ pub fn findings_of(comparison: &Comparison, subject: Subject, words: &Messages) 
     for verdict in CHANGES {
         let key = format!("compare.finding.{}", verdict.name());
         for pair in &comparison.arms {
-            let changed: Vec<_> = compared(pair).filter(|d| d.verdict == verdict).collect();
-            if !changed.is_empty() {
-                findings.push(say(
-                    &key,
-                    pair,
-                    &[("changes", &changes(&changed, words))],
-                    true,
-                ));
+            let changed = compared(pair).filter(|d| d.verdict == verdict);
+            let (partial, fair): (Vec<_>, Vec<_>) =
+                changed.partition(|d| own_judge(pair, d).is_some());
+            // A judge of its own answers is quoted only where no other finds the change.
+            let changed = if fair.is_empty() { partial } else { fair };
+            let Some(first) = changed.first() else {
+                continue;
+            };
+            let doubt = own_judge(pair, first);
+            let mut finding = say(
+                &key,
+                pair,
+                &[("changes", &changes(&changed, words))],
+                doubt.is_none(),
+            );
+            if let Some(doubt) = doubt {
+                finding.text += &(words.get("findings.space") + &wording::warning(doubt, words));
             }
+            findings.push(finding);
         }
     }
     for pair in &comparison.arms {
@@ -84,6 +94,11 @@ pub fn findings_of(comparison: &Comparison, subject: Subject, words: &Messages) 
     findings
 }
 
+fn own_judge<'a>(pair: &'a ArmPair, of: &Difference) -> Option<&'a Warning> {
+    let is_its = |warning: &&Warning| matches!(warning, Warning::OwnJudge { judge } if of.judge.as_ref() == Some(judge));
+    pair.warnings.iter().find(is_its)
+}
+
 fn changes(changed: &[&Difference], words: &Messages) -> String {
     let listed = words.list(changed.iter().take(MOST_METRICS).map(|d| change(d, words)));
     match changed.len().saturating_sub(MOST_METRICS) {
@@ -93,10 +108,10 @@ fn changes(changed: &[&Difference], words: &Messages) -> String {
 }
 
 fn change(d: &Difference, words: &Messages) -> String {
-    let metric = wording::name(d.metric, d.judge.as_ref(), words);
+    let metric = wording::name(d, words);
     let difference = d
         .difference
-        .map(|by| Decimals::REPORT.signed(by))
+        .map(|by| Decimals::REPORT.fitting(d.interval()).signed(by))
         .unwrap_or_default();
     let interval = d
         .interval()

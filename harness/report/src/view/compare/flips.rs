@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::compare::{self, ArmPair, wording};
+use crate::compare::{self, ArmPair};
 use crate::messages::Messages;
-use crate::wording::Decimals;
+use crate::wording::{Decimals, judged};
 
 /// How many lost and how many gained examples a page shows.
 const MOST: usize = 50;
@@ -59,7 +59,7 @@ fn row(flip: &compare::Flip, words: &Messages) -> Flip {
         Some(text) => text.clone(),
     };
     let moves = flip.moves.iter().map(|moved| {
-        let metric = wording::name(moved.metric, moved.judge.as_ref(), words);
+        let metric = judged(moved.metric, moved.judge.as_deref(), words);
         let [base, new] = [moved.base, moved.new].map(|value| Decimals(2).plain(value));
         words.fill(
             "compare.flips.move",

@@ -144,7 +144,7 @@ pub fn lone_arms(comparison: &Comparison, words: &Messages) -> Vec<String> {
 pub fn pair_notes(pair: &ArmPair, words: &Messages) -> Vec<String> {
     let mut reasons: Vec<(&Obstacle, Vec<String>)> = Vec::new();
     for difference in &pair.differences {
-        let name = wording::name(difference.metric, difference.judge.as_ref(), words);
+        let name = wording::name(difference, words);
         let Some(reason) = &difference.reason else {
             continue;
         };
@@ -168,9 +168,11 @@ pub fn pair_notes(pair: &ArmPair, words: &Messages) -> Vec<String> {
 }
 
 fn row(d: &Difference, words: &Messages) -> Row {
-    let (decimals, missing) = (Decimals::REPORT, || words.get("format.missing"));
+    let (decimals, missing) = (Decimals::REPORT.fitting(d.interval()), || {
+        words.get("format.missing")
+    });
     Row {
-        name: wording::name(d.metric, d.judge.as_ref(), words),
+        name: wording::name(d, words),
         base: decimals.optional(d.base, words),
         new: decimals.optional(d.new, words),
         difference: d.difference.map_or_else(missing, |by| decimals.signed(by)),

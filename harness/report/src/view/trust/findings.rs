@@ -5,7 +5,7 @@ use crate::analysis::Analysis;
 use crate::analysis::trust::{Bias, Figure, Order, Variance, Why};
 use crate::messages::Messages;
 use crate::view::findings::Finding;
-use crate::wording::Decimals;
+use crate::wording::{Decimals, judged, letter, of_arm};
 
 /// Krippendorff's own bounds: reliable from the first, and not even tentative under the second.
 const RELIABLE: f64 = 0.8;
@@ -38,19 +38,14 @@ pub fn lines(analysis: &Analysis, words: &Messages) -> Vec<String> {
     let arms = analysis.trust.arms.iter();
     let splits = arms.filter_map(|arm| Some((&arm.arm, arm.variance.as_ref()?)));
     let width = |split: &Variance| split.advice.as_ref().map_or(0.0, |advice| advice.width);
-    let repeated = splits.filter(|(_, split)| split.run.value.is_some());
-    let widest = repeated.max_by(|a, b| width(a.1).total_cmp(&width(b.1)));
+    let knows =
+        |split: &Variance| (split.advice.as_ref()).is_some_and(|a| a.more_runs_help.is_some());
+    let decided = splits.filter(|(_, split)| knows(split));
+    let widest = decided.max_by(|a, b| width(a.1).total_cmp(&width(b.1)));
     let advice =
         widest.and_then(|(arm, split)| Some(of_arm(analysis, arm, advice(split, words)?, words)));
     let findings = findings(analysis, words).into_iter();
     findings.map(|finding| finding.text).chain(advice).collect()
-}
-
-fn of_arm(analysis: &Analysis, arm: &str, text: String, words: &Messages) -> String {
-    match analysis.arms.len() {
-        1 => text,
-        _ => words.fill("trust.of_arm", &[("arm", &arm), ("text", &text)]),
-    }
 }
 
 fn preference(bias: &Bias, words: &Messages) -> Option<Finding> {
@@ -88,8 +83,8 @@ fn ranking(analysis: &Analysis, words: &Messages) -> Option<Finding> {
     let text = words.fill(
         key,
         &[
-            ("first", &pair.first),
-            ("second", &pair.second),
+            ("first", &letter(pair.arms[0])),
+            ("second", &letter(pair.arms[1])),
             ("metric", &pair.metric),
             ("judges", &judges),
         ],
@@ -126,14 +121,9 @@ pub(super) fn advice(split: &Variance, words: &Messages) -> Option<String> {
         (None, Some(Why::OneRun)) => "trust.advice.one_run",
         (None, _) => "trust.advice.no_spread",
     };
-    let metric = match &advice.judge {
-        Some(judge) => words.fill(
-            "format.judged",
-            &[("metric", &split.metric), ("judge", judge)],
-        ),
-        None => split.metric.to_string(),
-    };
-    let width = |width| Decimals::REPORT.optional(width, words);
+    let metric = judged(split.metric, advice.judge.as_deref(), words);
+    let decimals = Decimals::REPORT.fitting(Some((0.0, advice.width)));
+    let width = |width| decimals.optional(width, words);
     Some(words.fill(
         key,
         &[

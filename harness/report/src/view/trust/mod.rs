@@ -41,8 +41,18 @@ struct Cell {
 
 impl Cell {
     fn of(figure: &Figure, show: fn(Decimals, f64) -> String, words: &Messages) -> Self {
-        let value = figure.value.map(|value| show(Decimals::REPORT, value));
-        let interval = (figure.interval()).map(|ends| Decimals::REPORT.interval(ends, words));
+        Self::with(Decimals::REPORT, figure, show, words)
+    }
+
+    fn with(
+        least: Decimals,
+        figure: &Figure,
+        show: fn(Decimals, f64) -> String,
+        words: &Messages,
+    ) -> Self {
+        let decimals = least.fitting(figure.interval());
+        let value = figure.value.map(|value| show(decimals, value));
+        let interval = (figure.interval()).map(|ends| decimals.interval(ends, words));
         let reason = || figure.reason.map(|why| reason(why, words));
         Self {
             value: value.unwrap_or_else(|| words.get("format.missing")),

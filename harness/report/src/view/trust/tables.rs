@@ -182,10 +182,7 @@ pub fn variance(analysis: &Analysis, words: &Messages) -> Section {
         let parts = [&split.question, &split.run, &split.judge];
         let total: f64 = parts.iter().filter_map(|part| part.value).sum();
         let cell = |part: &Figure| {
-            let mut cell = Cell::of(part, |_, value| Decimals(4).plain(value), words);
-            if let Some(ends) = part.interval() {
-                cell.aside = Decimals(4).interval(ends, words);
-            }
+            let mut cell = Cell::with(Decimals(4), part, Decimals::plain, words);
             if let Some(value) = part.value.filter(|_| total > 1e-12) {
                 let share = Decimals(0).plain(100.0 * value / total);
                 cell.value = words.fill(
@@ -202,7 +199,7 @@ pub fn variance(analysis: &Analysis, words: &Messages) -> Section {
         section.rows.push(row(&[index], split.metric, cells));
         let note = advice(split, words).map(|text| match analysis.arms.len() {
             1 => text,
-            _ => words.fill("trust.of_arm", &[("arm", &letter(index)), ("text", &text)]),
+            _ => words.fill("format.of_arm", &[("arm", &letter(index)), ("text", &text)]),
         });
         section.notes.extend(note);
     }
