@@ -108,6 +108,7 @@ fn an_endpoint_that_always_gives_one_permanent_error_stops_the_run_at_once() {
         (401, "bad key"),
         (404, "unknown model"),
         (429, "insufficient_quota"),
+        (501, "unsupported method"),
     ] {
         let server =
             Server::start(move |_, id| Act::Refuse(status, format!("{cause} (req{id})"), 0));
@@ -117,6 +118,15 @@ fn an_endpoint_that_always_gives_one_permanent_error_stops_the_run_at_once() {
             .fails(3, cause);
         assert!(server.requests() <= 7, "{status}: {}", server.requests());
     }
+}
+
+#[test]
+fn a_passing_fault_that_never_passes_stops_the_run_after_three_requests() {
+    let server = Server::start(|_, _| Act::Refuse(500, "no model is loaded".into(), 0));
+    let sandbox = experiment(rows(200), &server.judging("retries: 1"));
+    let finished = sandbox.run("spec.yaml", "out", &["concurrency=1"]);
+    finished.fails(3, "no model is loaded");
+    assert_eq!(server.requests(), 6);
 }
 
 #[test]

@@ -106,7 +106,9 @@ pub(crate) fn read(body: &Value, raw: &str) -> Result<Response, Fault> {
             ..Completion::default()
         }),
         usage: Usage {
-            input_tokens: count("input_tokens").map(all_input),
+            input_tokens: count("input_tokens")
+                .map(all_input)
+                .filter(|&tokens| tokens > 0),
             output_tokens: count("output_tokens"),
             cached_input_tokens: read,
             cache_write_tokens: written,

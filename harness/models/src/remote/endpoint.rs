@@ -232,9 +232,10 @@ impl Endpoint {
     }
 
     async fn fails_everything(&self, fault: &Fault) -> bool {
-        match fault.kind {
-            FaultKind::Rejected => lock(&self.health).rejected(&fault.cause),
-            _ => lock(&self.health).failed(),
+        // A fault that outlasts its retries is as telling as a rejection.
+        match fault.kind == FaultKind::Rejected || self.settings.retries > 0 {
+            true => lock(&self.health).rejected(&fault.cause),
+            false => lock(&self.health).failed(),
         }
         // Errors return sooner than answers, so those in flight may yet show that it works.
         let is_hopeless = || lock(&self.health).is_hopeless();

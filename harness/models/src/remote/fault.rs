@@ -40,7 +40,7 @@ impl FaultKind {
         match status {
             401 | 403 | 407 => Self::BadKey,
             402 => Self::NoQuota,
-            300..=399 | 404 | 405 | 410 => Self::NotFound,
+            300..=399 | 404 | 405 | 410 | 501 => Self::NotFound,
             200..=299 | 408 | 409 | 429 | 500.. => Self::Passing,
             _ => Self::Rejected,
         }

@@ -109,7 +109,10 @@ fn response(reply: Reply, body: &Value) -> Response {
         &usage["total_tokens"],
         &body["prompt_eval_count"],
     ];
-    let input_tokens = counts.into_iter().find_map(Value::as_u64);
+    let input_tokens = counts
+        .into_iter()
+        .find_map(Value::as_u64)
+        .filter(|&tokens| tokens > 0);
     let usage = Usage {
         input_tokens,
         output_tokens: input_tokens.map(|_| 0),

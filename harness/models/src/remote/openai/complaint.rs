@@ -120,7 +120,11 @@ impl Complaint {
     }
 
     pub fn refuses_parameter(&self, name: &str) -> bool {
-        self.is_about_the_request() && self.words.contains(name) && self.says(UNSUPPORTED)
+        // A server that validates its input lists the formats that it does take.
+        let lists_others = name == "response_format" && self.says(&["should be", "must be"]);
+        self.is_about_the_request()
+            && self.words.contains(name)
+            && (lists_others || self.says(UNSUPPORTED))
     }
 
     pub fn is_about_the_request(&self) -> bool {
@@ -203,6 +207,11 @@ mod tests {
             (
                 400,
                 r#"{"error": {"code": "unsupported_value", "param": "temperature"}}"#,
+                Unsupported,
+            ),
+            (
+                422,
+                r#"{"detail": [{"loc": ["response_format"], "msg": "Input should be 'text'"}]}"#,
                 Unsupported,
             ),
             (400, "no", Rejected),

@@ -74,7 +74,9 @@ pub(crate) fn read(body: &Value, raw: &str, alternatives: Option<u8>) -> Result<
 
 fn usage(usage: &Value) -> Usage {
     let count = |name: &str| usage[name].as_u64();
-    let (input, listed) = (count("prompt_tokens"), count("completion_tokens"));
+    // No prompt is empty: zeros come from a server that does not count, and would void a budget.
+    let input = count("prompt_tokens").filter(|&tokens| tokens > 0);
+    let listed = count("completion_tokens").filter(|&tokens| tokens > 0 || input.is_some());
     // Gemini bills its thinking as output, but counts it only in the total.
     let unlisted = || {
         count("total_tokens")?
@@ -174,6 +176,8 @@ mod tests {
             "completion_tokens_details": {"reasoning_tokens": 5},
         });
         assert_eq!(counts(openrouter), (Some(7), Some(4), Some(5), Some(0.5)));
+        let zeros = usage(&json!({"prompt_tokens": 0, "completion_tokens": 0}));
+        assert_eq!((zeros.input_tokens, zeros.output_tokens), (None, None));
         let gemini = json!({"prompt_tokens": 10, "completion_tokens": 2, "total_tokens": 42});
         assert_eq!(counts(gemini), (Some(32), None, Some(30), None));
         assert_eq!(
