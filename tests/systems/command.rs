@@ -131,7 +131,7 @@ fn a_program_that_never_works_stops_the_run_and_says_why() {
 fn a_program_that_never_replies_is_given_up_after_two_examples() {
     let sandbox = program("time.sleep(600)", "");
     sandbox.write("data.csv", format!("question\n{}", "Why?\n".repeat(20)));
-    let settings = ["dataset=data.csv", "system.timeout=0.2", "concurrency=1"];
+    let settings = ["dataset=data.csv", "system.timeout=0.2", "system.retries=0"];
     let finished = sandbox.run("spec.yaml", "out", &settings);
     finished.fails(3, "never replied, to two examples");
 }

@@ -165,10 +165,10 @@ impl Opening {
     }
 
     fn add(&mut self, index: u64, trial: &Trial, has_replied: bool) -> Result<()> {
-        let Some(cause) = trial.failure().filter(|_| index < self.examples) else {
+        let Some(cause) = trial.failure() else {
             return Ok(());
         };
-        self.failures += 1;
+        self.failures += u64::from(index < self.examples);
         // A command takes its requests in turn, so eight timeouts with their retries take hours.
         let is_silent = !self.is_http && !has_replied && cause.contains(NO_REPLY);
         let hangs = is_silent && *self.unanswered.get_or_insert(index) != index;
