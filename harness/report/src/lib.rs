@@ -6,8 +6,8 @@
 mod against_labels;
 pub mod analysis;
 pub mod compare;
-pub mod gates;
 mod embed;
+pub mod gates;
 mod group;
 mod html;
 mod messages;

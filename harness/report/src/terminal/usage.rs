@@ -49,7 +49,11 @@ pub(super) fn usage(analysis: &Analysis, is_brief: bool, words: &Messages) -> St
         return columns(&rows);
     }
     let notes = usage.notes.iter().map(|text| paragraph(&note(text, words)));
-    let table = if is_brief { String::new() } else { columns(&rows) };
+    let table = if is_brief {
+        String::new()
+    } else {
+        columns(&rows)
+    };
     table + &paragraph(&usage.total) + &notes.collect::<String>()
 }
 
