@@ -1,6 +1,7 @@
 //! Reads a spec file into its arms, finding every mistake before any work starts.
 
 mod arms;
+mod duplicate_key;
 mod editor;
 mod gates;
 mod names;

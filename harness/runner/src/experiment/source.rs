@@ -7,6 +7,7 @@ use ragtrial_core::{Error, Result};
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
+use super::duplicate_key;
 use super::shape::long_form;
 
 const LARGEST_SPEC_BYTES: u64 = 256 << 10;
@@ -74,10 +75,20 @@ impl Source {
 
     pub fn parse(file: &Path, text: String) -> Result<(Self, Value)> {
         let document = parse_yaml(&text).map_err(|cause| {
+            let (cause, help) = match cause.to_string().contains("duplicate entry") {
+                true => (
+                    duplicate_key::find(&text).unwrap_or(cause),
+                    "give each key once",
+                ),
+                false => (
+                    cause,
+                    "indent with spaces, and quote text that holds `: `, `#` or `{`",
+                ),
+            };
             let line = cause.location().map(|at| format!(", line {}", at.line()));
             Error::input(format!("not valid YAML: {cause}"))
                 .at(format!("{}{}", file.display(), line.unwrap_or_default()))
-                .with_help("indent with spaces, and quote text that holds `: `, `#` or `{`")
+                .with_help(help)
         })?;
         Ok((
             Self {

@@ -117,7 +117,18 @@ fn a_wrong_value_gets_its_line_and_the_likely_one() {
             "line 2: the judge `self` is the generator's model, and there is none",
         ),
         ("seed: [1, 1]", "two arms are the same"),
-        ("runs: 1\nruns: 2", "duplicate"),
+        (
+            "runs: 1\nruns: 2",
+            "line 3: not valid YAML: duplicate key `runs`",
+        ),
+        (
+            "retriever:\n  top_k: [1, -1, 0.5, true, ~]\n  kind: bm25\n  top_k: 2",
+            "line 5: not valid YAML: retriever: duplicate key `top_k`",
+        ),
+        (
+            "judges:\n- model: a\n- model: b\n  'model': c",
+            "line 5: not valid YAML: judges[1]: duplicate key `model`",
+        ),
     ];
     for (text, expected) in cases {
         let message = refusal(&format!("dataset: d\n{text}"), &[]);
