@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::roles::{Role, role};
-use super::script::{first_word, is_among};
+use super::roles::{Role, role, role_in_sequel};
+use super::script::{first_word, is_among, word_count};
 use super::statement::has_verb;
 
 #[derive(Clone, Debug)]
@@ -56,6 +56,12 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause> {
                 {
                     last
                 }
+                // After a decline, "but it does not cover floods" may be about anything.
+                (Role::Asserts, Some(Role::Aside)) => role_in_sequel(text),
+                (Role::Asserts, Some(Role::Declines)) if !text.starts_with("it ") => {
+                    role_in_sequel(text)
+                }
+                (Role::Asserts, None) if !joint.is_empty() && is_topic(text) => Role::Frame,
                 (role, _) => role,
             };
             clauses.push(Clause {
@@ -66,6 +72,14 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause> {
         (start, contrasts) = (joint.end, is_contrast(&sentence[joint]));
     }
     clauses
+}
+
+/// 关于大桥的造价, which before a comma only names what the sentence is about.
+fn is_topic(clause: &str) -> bool {
+    let opens = ["关于", "關於", "至于"]
+        .iter()
+        .any(|word| clause.starts_with(word));
+    opens && !clause.contains(['是', '为', '有']) && word_count(clause) <= 8
 }
 
 const AND: &str = " and ";

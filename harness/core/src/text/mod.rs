@@ -9,6 +9,7 @@ mod clauses;
 mod markdown;
 mod names;
 mod negation;
+mod pattern;
 mod printable;
 mod quantities;
 mod reasoning;

@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
-use regex::RegexSet;
+use regex::Regex;
 
+use super::pattern::compiled;
+use super::script::has_chinese;
 use super::statement::has_verb;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,37 +19,59 @@ pub(super) enum Role {
     Frame,
 }
 
-const SOURCE: &str = include_str!("patterns/source.regex");
-const ANSWER: &str =
-    r"(?:answer|say|tell|state|determine|find|provide|give|specify|confirm|identify|locate|verify)";
+macro_rules! pattern {
+    ($file:literal) => {
+        LazyLock::new(|| compiled(include_str!(concat!("patterns/", $file, ".regex"))))
+    };
+}
 
-/// In order of precedence.
-const PATTERNS: [(Role, &str); 5] = [
-    (Role::Asserts, include_str!("patterns/conditions.regex")),
-    (Role::Declines, include_str!("patterns/declines.regex")),
-    (Role::Courtesy, include_str!("patterns/courtesies.regex")),
-    (Role::Aside, include_str!("patterns/asides.regex")),
-    (Role::Frame, include_str!("patterns/frames.regex")),
-];
+static DENIAL: LazyLock<Regex> = pattern!("denials");
+static DECLINE: LazyLock<Regex> = pattern!("declines");
+static DECLINE_ZH: LazyLock<Regex> = pattern!("declines_zh");
+static CONDITION: LazyLock<Regex> = pattern!("conditions");
+static COURTESY: LazyLock<Regex> = pattern!("courtesies");
+static ASIDE: LazyLock<Regex> = pattern!("asides");
+static FINDING: LazyLock<Regex> = pattern!("findings");
+static FRAME: LazyLock<Regex> = pattern!("frames");
 
-static ROLES: LazyLock<RegexSet> = LazyLock::new(|| {
-    // ASCII classes keep the automaton small, and usable on Chinese text.
-    let expanded = PATTERNS.map(|(_, pattern)| {
-        let pattern = uncommented(pattern)
-            .replace("<source>", &uncommented(SOURCE))
-            .replace("<answer>", ANSWER);
-        let pattern = pattern.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[a-z]");
-        format!("(?x){}", pattern.replace(r"\d", "[0-9]"))
-    });
-    RegexSet::new(expanded).expect("the patterns are valid")
-});
+/// The large patterns are neither built nor tried until a clause denies something.
+fn declines(clause: &str) -> bool {
+    const DENIALS_ZH: [char; 8] = ['不', '没', '未', '无', '难', '缺', '超', '限'];
+    DENIAL.is_match(clause) && DECLINE.is_match(clause)
+        || !clause.is_ascii() && clause.contains(DENIALS_ZH) && DECLINE_ZH.is_match(clause)
+}
 
-/// A placeholder in a comment would spill its later lines into the pattern.
-fn uncommented(pattern: &str) -> String {
-    let lines = pattern
-        .lines()
-        .filter(|line| !line.trim_start().starts_with('#'));
-    lines.collect::<Vec<_>>().join("\n")
+fn matched_role(clause: &str) -> Role {
+    if declines(clause) && !CONDITION.is_match(clause) {
+        Role::Declines
+    } else if COURTESY.is_match(clause) {
+        Role::Courtesy
+    } else if ASIDE.is_match(clause) && !FINDING.is_match(clause) {
+        Role::Aside
+    } else if FRAME.is_match(clause) {
+        Role::Frame
+    } else {
+        Role::Asserts
+    }
+}
+
+/// The role of a clause that follows one about the passages or the speaker, and may share its
+/// subject: "The text covers the ferry but does not give the toll".
+pub(super) fn role_in_sequel(clause: &str) -> Role {
+    let subjects: &[&str] = match has_chinese(clause) {
+        true => &["资料", "我"],
+        false => &["the text ", "I "],
+    };
+    let predicate = ["it ", "they ", "它们", "它"]
+        .iter()
+        .find_map(|pronoun| clause.strip_prefix(pronoun));
+    let roles = subjects
+        .iter()
+        .map(|subject| role(&format!("{subject}{}", predicate.unwrap_or(clause)), false));
+    // "It covers dental care" is no aside: the pronoun may stand for anything.
+    let mut roles =
+        roles.filter(|&role| role == Role::Declines || role == Role::Aside && predicate.is_none());
+    roles.next().unwrap_or(Role::Asserts)
 }
 
 pub(super) fn role(clause: &str, is_first: bool) -> Role {
@@ -78,6 +102,7 @@ pub(super) fn role(clause: &str, is_first: bool) -> Role {
         "i'm afraid ",
         "i am afraid ",
         "抱歉",
+        "可惜",
     ];
     let bare = leads.iter().find_map(|lead| plain.strip_prefix(lead));
     let bare = bare
@@ -88,14 +113,11 @@ pub(super) fn role(clause: &str, is_first: bool) -> Role {
     }
     // "I don't know for sure: it opened in 1987" is judged whole.
     let goes_on = |(_, rest)| has_verb(rest) && role(rest, false) == Role::Asserts;
-    if !ROLES.is_match(bare) || bare.rsplit_once(": ").is_some_and(goes_on) {
-        return Role::Asserts;
+    match matched_role(bare) {
+        Role::Asserts => Role::Asserts,
+        _ if bare.rsplit_once(": ").is_some_and(goes_on) => Role::Asserts,
+        role => role,
     }
-    ROLES
-        .matches(bare)
-        .iter()
-        .next()
-        .map_or(Role::Asserts, |index| PATTERNS[index].0)
 }
 
 /// "I Can't Help Myself".
@@ -111,10 +133,8 @@ fn is_title(clause: &str) -> bool {
 
 /// The form that the patterns are written in: lower case, and simplified Chinese.
 fn folded(c: char) -> char {
-    const TRADITIONAL: &str =
-        "無沒據資問題這個檔關訊確說給夠對從於並會內識庫檢結詳暫們來謝請議幫遺點詢範圍斷獲載";
-    const SIMPLIFIED: &str =
-        "无没据资问题这个档关讯确说给够对从于并会内识库检结详暂们来谢请议帮遗点询范围断获载";
+    const TRADITIONAL: &str = "無沒據資問題這個檔關訊確說給夠對從於並會內識庫檢結詳暫們來謝請議幫遺點詢範圍斷獲載難顯論談紹釋錄發現實數準與";
+    const SIMPLIFIED: &str = "无没据资问题这个档关讯确说给够对从于并会内识库检结详暂们来谢请议帮遗点询范围断获载难显论谈绍释录发现实数准与";
     match c {
         ..='\x7F' => c.to_ascii_lowercase(),
         '’' => '\'',
