@@ -62,6 +62,10 @@ pub(super) fn clauses(sentence: &str) -> Vec<Clause> {
                     role_in_sequel(text)
                 }
                 (Role::Asserts, None) if !joint.is_empty() && is_topic(text) => Role::Frame,
+                (Role::Asserts, Some(Role::Frame)) if text.contains("clear") => {
+                    let framed = clauses.last().map_or(start, |last| last.span.start);
+                    role(&sentence[framed..joint.start], false)
+                }
                 (role, _) => role,
             };
             clauses.push(Clause {
