@@ -1,5 +1,6 @@
 //! The call log: every answered call, in one SQLite file.
 
+mod flusher;
 mod history;
 
 use std::fmt::Display;
@@ -10,8 +11,9 @@ use std::time::Duration;
 
 use ragtrial_core::manifest::ModelFacts;
 use ragtrial_core::{Error, Result};
-use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, params};
 
+use self::flusher::Flusher;
 use crate::call::Call;
 use crate::{Response, lock};
 
@@ -32,6 +34,8 @@ pub(crate) struct Answered {
 /// Reads and commits take microseconds, less than handing them to another thread would.
 pub(crate) struct CallLog {
     path: PathBuf,
+    /// Before the connection, whose closing then leaves a single file.
+    _flusher: Flusher,
     connection: Mutex<Connection>,
     /// Counts from 1; 0 in a cache.
     invocation: i64,
@@ -39,11 +43,29 @@ pub(crate) struct CallLog {
     scratch: Option<tempfile::TempDir>,
 }
 
+#[derive(Clone, Copy)]
+enum Users {
+    ThisProcess,
+    AnyProcess,
+}
+
+impl Users {
+    fn open(self, file: &Path) -> rusqlite::Result<Connection> {
+        match self {
+            // Locks the file once, which spares each call a dozen system calls.
+            Self::ThisProcess if cfg!(unix) => {
+                Connection::open_with_flags_and_vfs(file, OpenFlags::default(), "unix-excl")
+            }
+            _ => Connection::open(file),
+        }
+    }
+}
+
 impl CallLog {
     pub fn open(folder: &Path) -> Result<Self> {
         std::fs::create_dir_all(folder).map_err(|cause| Error::cannot_write(folder, cause))?;
         let path = folder.join(FILE_NAME);
-        let mut log = Self::connect(&path, path.clone())?;
+        let mut log = Self::connect(&path, path.clone(), Users::ThisProcess)?;
         log.begin_invocation()?;
         Ok(log)
     }
@@ -56,13 +78,13 @@ impl CallLog {
             .and_then(|turn| turn.lock().map(|()| turn))
             .map_err(|cause| Error::cannot_write(folder, cause))?;
         let path = folder.join(FILE_NAME);
-        Self::connect(&path, path.clone())
+        Self::connect(&path, path.clone(), Users::AnyProcess)
     }
 
     /// Messages name `path`, of which `file` may be a copy.
-    fn connect(file: &Path, path: PathBuf) -> Result<Self> {
+    fn connect(file: &Path, path: PathBuf, users: Users) -> Result<Self> {
         let fault = |cause| fault(&path, cause);
-        let connection = Connection::open(file).map_err(fault)?;
+        let connection = users.open(file).map_err(fault)?;
         connection.busy_timeout(PATIENCE).map_err(fault)?;
         let version: i64 = connection
             .pragma_query_value(None, "user_version", |row| row.get(0))
@@ -83,7 +105,11 @@ impl CallLog {
         let create =
             format!("BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;");
         connection.execute_batch(&create).map_err(fault)?;
+        let flusher = users
+            .open(file)
+            .and_then(|own| Flusher::start(&connection, own));
         Ok(Self {
+            _flusher: flusher.map_err(fault)?,
             path,
             connection: Mutex::new(connection),
             invocation: 0,

@@ -88,7 +88,7 @@ pub enum Role {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JsonFormat {
     pub name: String,
-    pub schema: serde_json::Value,
+    pub schema: std::sync::Arc<serde_json::Value>,
 }
 
 /// Asks how likely the model is to begin its reply with each option, in any letter case.

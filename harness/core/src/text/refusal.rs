@@ -2,6 +2,7 @@
 
 use super::assertions;
 use super::citations::citation_marks;
+use super::roles::may_decline;
 
 pub const REFUSAL_EN: &str = "I cannot answer this from the given passages.";
 pub const REFUSAL_ZH: &str = "根据所给资料，我无法回答这个问题。";
@@ -10,6 +11,9 @@ pub const REFUSAL_ZH: &str = "根据所给资料，我无法回答这个问题�
 pub fn is_refusal(answer: &str) -> bool {
     if answer.trim().is_empty() {
         return true;
+    }
+    if !may_decline(answer) {
+        return false;
     }
     let reading = assertions::read(answer, &citation_marks(answer, &[]));
     reading.declines && reading.assertions.is_empty() && !reading.has_code

@@ -41,6 +41,16 @@ fn declines(clause: &str) -> bool {
         || !clause.is_ascii() && clause.contains(DENIALS_ZH) && DECLINE_ZH.is_match(clause)
 }
 
+/// A quick test that every text with a declining clause passes.
+pub(super) fn may_decline(text: &str) -> bool {
+    const BARE_WITHOUT_DENIAL: [&str; 4] = ["empty", "n/a", "noanswer", "idk"];
+    if !text.is_ascii() {
+        return true;
+    }
+    let plain = text.to_ascii_lowercase().replace('_', " ");
+    DENIAL.is_match(&plain) || BARE_WITHOUT_DENIAL.iter().any(|word| plain.contains(word))
+}
+
 fn matched_role(clause: &str) -> Role {
     if declines(clause) && !CONDITION.is_match(clause) {
         Role::Declines

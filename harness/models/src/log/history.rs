@@ -8,7 +8,7 @@ use ragtrial_core::manifest::ModelFacts;
 use ragtrial_core::{Error, Result};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::{CallLog, FILE_NAME, damaged, fault};
+use super::{CallLog, FILE_NAME, Users, damaged, fault};
 use crate::call::Call;
 use crate::{ModelInfo, lock};
 
@@ -40,7 +40,7 @@ impl CallLog {
                     .map_err(|cause| Error::cannot_write(&to, cause))?,
             }
         }
-        let mut log = Self::connect(&scratch.path().join(FILE_NAME), path)?;
+        let mut log = Self::connect(&scratch.path().join(FILE_NAME), path, Users::ThisProcess)?;
         log.scratch = Some(scratch);
         let latest = "SELECT coalesce(max(number), 0) FROM invocations WHERE wrote_tables";
         log.invocation = log.with(|log| log.query_row(latest, [], |row| row.get(0)))?;

@@ -60,9 +60,24 @@ impl Ledger {
     }
 
     pub fn reserve(&mut self, call: &Call, usage: &Usage, usd: Option<f64>) -> Result<i64> {
+        self.insert(call, false, usage, usd)
+    }
+
+    /// A call that was not reserved.
+    pub fn add_settled(&mut self, call: &Call, usage: &Usage, usd: Option<f64>) -> Result<()> {
+        self.insert(call, true, usage, usd).map(drop)
+    }
+
+    fn insert(
+        &mut self,
+        call: &Call,
+        settled: bool,
+        usage: &Usage,
+        usd: Option<f64>,
+    ) -> Result<i64> {
         let (model, usage) = (call.model, serde_json::json!(usage).to_string());
-        let row = params![call.key, model.name, model.endpoint, usage, usd];
-        let insert = "INSERT INTO spending VALUES (NULL,?,?,?,0,?,?)";
+        let row = params![call.key, model.name, model.endpoint, settled, usage, usd];
+        let insert = "INSERT INTO spending VALUES (NULL,?,?,?,?,?,?)";
         self.with(|connection| connection.prepare_cached(insert)?.insert(row))
     }
 
@@ -111,8 +126,11 @@ fn open(path: &Path) -> Result<Connection> {
         return Err(Error::cannot_read(path, cause).with_help("upgrade ragtrial"));
     }
     let schema = include_str!("ledger.sql");
+    // Each commit writes whole pages, and only the process that holds the folder reads them.
     let set_up = format!(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; \
+        "PRAGMA page_size = 1024; PRAGMA locking_mode = EXCLUSIVE; \
+         PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; \
+         PRAGMA wal_autocheckpoint = 16000; \
          BEGIN; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
     );
     connection.execute_batch(&set_up).map_err(fault)?;

@@ -39,7 +39,7 @@ pub(crate) fn body(model: &str, chat: &Chat, wording: &Wording) -> Value {
         .as_ref()
         .filter(|_| wording.json == JsonMode::Schema)
     {
-        let mut schema = format.schema.clone();
+        let mut schema = Value::clone(&format.schema);
         strip_bounds(&mut schema);
         body["output_config"] = json!({"format": {"type": "json_schema", "schema": schema}});
     }

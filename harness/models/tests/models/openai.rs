@@ -47,7 +47,7 @@ async fn a_chat_is_sent_as_documented_and_reasoning_stays_out_of_the_reply() {
     .await;
     let json = Some(JsonFormat {
         name: "v".into(),
-        schema: json!({"type": "object"}),
+        schema: json!({"type": "object"}).into(),
     });
     let reply = ask(
         &server.spec,

@@ -97,7 +97,7 @@ fn full_chat() -> Chat {
     }});
     let json = Some(JsonFormat {
         name: "v".into(),
-        schema,
+        schema: schema.into(),
     });
     Chat {
         seed: Some(4),

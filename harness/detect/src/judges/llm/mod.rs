@@ -23,6 +23,7 @@ const OVERLAP_SENTENCES: usize = 1;
 pub struct Llm {
     model: Model,
     prompt: Prompt,
+    formats: schema::Formats,
 }
 
 /// The text that a request shows of each passage, by its index in the case.
@@ -35,6 +36,7 @@ impl Llm {
         Ok(Self {
             model,
             prompt: prompts.get(&prompts::JUDGE)?,
+            formats: schema::Formats::default(),
         })
     }
 
@@ -56,7 +58,7 @@ impl Llm {
         let chat = Chat {
             messages: vec![Message::user(prompt)],
             max_tokens: BASE_TOKENS + TOKENS_PER_CLAIM * checks.len() as u32,
-            json: Some(schema::format(checks.len(), &shown)),
+            json: Some(self.formats.get(checks.len(), &shown)),
             ..Chat::default()
         };
         let read = |completion: &_| reply::read(completion, checks.len(), case, &shown);

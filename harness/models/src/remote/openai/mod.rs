@@ -28,8 +28,11 @@ pub(crate) fn body(model: &str, chat: &Chat, wording: &Wording) -> Value {
     }
     match (&chat.json, wording.json) {
         (Some(format), JsonMode::Schema) => {
-            let schema = json!({"name": format.name, "schema": format.schema, "strict": true});
-            body["response_format"] = json!({"type": "json_schema", "json_schema": schema});
+            // `json!` would copy the schema at each level.
+            let named = json!({"name": format.name, "schema": null, "strict": true});
+            body["response_format"] = json!({"type": "json_schema"});
+            body["response_format"]["json_schema"] = named;
+            body["response_format"]["json_schema"]["schema"] = Value::clone(&format.schema);
         }
         (Some(_), JsonMode::Object) => body["response_format"] = json!({"type": "json_object"}),
         _ => {}
