@@ -157,7 +157,7 @@ impl Dispatcher {
         let (made, latency_ms) = crate::stopwatch::time(calling).await;
         // A call that an interruption abandoned may still be billed.
         if let Some(hold) = hold.filter(|_| made.is_ok() || self.halt.interruption().is_none()) {
-            hold.settle(call, &made);
+            hold.settle(&made);
         }
         let made = made.and_then(|response| {
             call.check(&response.reply)?;

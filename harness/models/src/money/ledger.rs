@@ -60,24 +60,9 @@ impl Ledger {
     }
 
     pub fn reserve(&mut self, call: &Call, usage: &Usage, usd: Option<f64>) -> Result<i64> {
-        self.insert(call, false, usage, usd)
-    }
-
-    /// A call that was not reserved.
-    pub fn add_settled(&mut self, call: &Call, usage: &Usage, usd: Option<f64>) -> Result<()> {
-        self.insert(call, true, usage, usd).map(drop)
-    }
-
-    fn insert(
-        &mut self,
-        call: &Call,
-        settled: bool,
-        usage: &Usage,
-        usd: Option<f64>,
-    ) -> Result<i64> {
         let (model, usage) = (call.model, serde_json::json!(usage).to_string());
-        let row = params![call.key, model.name, model.endpoint, settled, usage, usd];
-        let insert = "INSERT INTO spending VALUES (NULL,?,?,?,?,?,?)";
+        let row = params![call.key, model.name, model.endpoint, usage, usd];
+        let insert = "INSERT INTO spending VALUES (NULL,?,?,?,0,?,?)";
         self.with(|connection| connection.prepare_cached(insert)?.insert(row))
     }
 

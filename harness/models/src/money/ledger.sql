@@ -1,5 +1,4 @@
--- One row for each paid call. Under a budget or in a batch, it is first written with the call's
--- worst case before the call is sent.
+-- One row for each paid call. It is written with the call's worst case before the call is sent.
 CREATE TABLE IF NOT EXISTS spending (
     id       INTEGER PRIMARY KEY,
     key      TEXT NOT NULL,

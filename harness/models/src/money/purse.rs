@@ -45,8 +45,7 @@ struct Books {
 /// Money set aside for one call. Dropped without being settled, it all counts as spent.
 pub(crate) struct Hold<'a> {
     purse: &'a Purse,
-    /// Its row in the ledger, if it was reserved there.
-    id: Option<i64>,
+    id: i64,
     tariff: Tariff,
     worst_case: Usage,
     held: Amount,
@@ -165,7 +164,7 @@ impl Purse {
         }
     }
 
-    fn admit(&self, call: &Call, worst_case: &Usage) -> Result<Option<(Option<i64>, Amount)>> {
+    fn admit(&self, call: &Call, worst_case: &Usage) -> Result<Option<(i64, Amount)>> {
         let books = &mut *lock(&self.books);
         let admitted = books.admit(call, worst_case)?;
         books.is_short = admitted.is_none();
@@ -176,12 +175,12 @@ impl Purse {
 
 impl Books {
     /// `None` when the call must wait.
-    fn admit(&mut self, call: &Call, worst_case: &Usage) -> Result<Option<(Option<i64>, Amount)>> {
+    fn admit(&mut self, call: &Call, worst_case: &Usage) -> Result<Option<(i64, Amount)>> {
         check_price(self.budget, &call.model.name, call.tariff)?;
         if let Some((id, amount)) = self.in_batches.remove(&call.key) {
             take(&mut self.spent, amount);
             self.held += amount;
-            return Ok(Some((Some(id), amount)));
+            return Ok(Some((id, amount)));
         }
         let usd = call.tariff.cost(worst_case);
         let amount = Amount::of_call(worst_case, usd);
@@ -197,9 +196,7 @@ impl Books {
             && tokens.is_none_or(|most| total.tokens <= most)
             && calls.is_none_or(|most| total.calls <= most);
         if fits && !self.exhausted {
-            let is_watched = self.budget != BudgetSpec::default() || worst_case.batched;
-            let id = is_watched.then(|| self.ledger.reserve(call, worst_case, usd));
-            let id = id.transpose()?;
+            let id = self.ledger.reserve(call, worst_case, usd)?;
             self.held += amount;
             return Ok(Some((id, amount)));
         }
@@ -245,7 +242,7 @@ impl Books {
 }
 
 impl Hold<'_> {
-    pub fn settle(mut self, call: &Call, outcome: &Result<Response, CallError>) {
+    pub fn settle(mut self, outcome: &Result<Response, CallError>) {
         let books = &mut *lock(&self.purse.books);
         // If the ledger cannot be written it keeps the worst case, which errs on the safe side.
         match outcome {
@@ -253,7 +250,7 @@ impl Hold<'_> {
             Err(CallError::Stop(_)) if self.worst_case.batched => {}
             Err(_) => {
                 self.charged = Amount::default();
-                let _ = self.id.map(|id| books.ledger.release(id));
+                let _ = books.ledger.release(self.id);
             }
             Ok(response) => {
                 let usage = &tokens::billed(response);
@@ -265,10 +262,7 @@ impl Hold<'_> {
                 };
                 let usd = self.tariff.cost(&usage);
                 self.charged = Amount::of_call(&usage, usd);
-                let _ = match self.id {
-                    Some(id) => books.ledger.settle(id, &usage, usd),
-                    None => books.ledger.add_settled(call, &usage, usd),
-                };
+                let _ = books.ledger.settle(self.id, &usage, usd);
             }
         }
     }
