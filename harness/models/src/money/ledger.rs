@@ -111,10 +111,9 @@ fn open(path: &Path) -> Result<Connection> {
         return Err(Error::cannot_read(path, cause).with_help("upgrade ragtrial"));
     }
     let schema = include_str!("ledger.sql");
-    // Each commit writes whole pages, and only the process that holds the folder reads them.
+    // Each commit writes whole pages, so small ones are cheaper.
     let set_up = format!(
-        "PRAGMA page_size = 1024; PRAGMA locking_mode = EXCLUSIVE; \
-         PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; \
+        "PRAGMA page_size = 1024; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; \
          PRAGMA wal_autocheckpoint = 16000; \
          BEGIN; {schema} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
     );
