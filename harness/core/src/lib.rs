@@ -5,6 +5,7 @@
 mod dollars;
 mod error;
 mod example;
+mod finding;
 pub mod gate;
 pub mod hash;
 mod language;
@@ -19,6 +20,7 @@ mod trial;
 pub use dollars::Dollars;
 pub use error::{Error, ErrorKind, Result};
 pub use example::{AnswerScoring, Example, LabelledSpan, Passage, Relevance};
+pub use finding::{Detection, Finding, Flag};
 pub use language::Language;
 pub use metric::{Direction, Metric};
 pub use score::{Reason, Score, Status};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Example, Passage};
+use crate::{Detection, Example, Passage};
 
 /// One example, in one run, of one arm.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,8 @@ pub struct Trial {
     pub claims: Vec<Claim>,
     /// One for each judge of the arm, in the spec's order.
     pub judgements: Vec<Judgement>,
+    /// One for each detector of the arm, in the spec's order.
+    pub detections: Vec<Detection>,
     pub calls: Vec<CallRecord>,
 }
 

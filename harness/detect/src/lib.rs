@@ -2,6 +2,7 @@
 
 mod case;
 mod citations;
+pub mod detectors;
 mod judges;
 mod premises;
 mod prompts;
