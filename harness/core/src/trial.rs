@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Detection, Example, Passage};
+use indexmap::IndexMap;
+
+use crate::{Detection, Example, Flag, Passage};
 
 /// One example, in one run, of one arm.
 #[derive(Clone, Debug, Default)]
@@ -105,6 +107,8 @@ pub struct Judgement {
     pub judge: String,
     /// One for each claim, against all of the trial's passages.
     pub verdicts: Observed<Vec<Verdict>>,
+    /// The whole answer's risk as the judge pools its verdicts. `None` leaves it to the weakest.
+    pub risk: Option<f64>,
     /// One for each claim, against the passages that it cites.
     pub citations: Observed<Vec<CitationCheck>>,
 }
@@ -117,9 +121,24 @@ pub struct Verdict {
     /// The passages that the verdict rests on.
     pub evidence_ids: Vec<String>,
     pub reason: Option<String>,
+    /// The parts of the claim that the evidence does not support, where the judge can tell.
+    pub flags: Vec<Flag>,
+    /// The figures that the support was made from, by name. All are finite.
+    pub signals: IndexMap<String, f64>,
 }
 
 impl Verdict {
+    pub fn new(kind: VerdictKind, support: f64) -> Self {
+        Self {
+            kind,
+            support,
+            evidence_ids: Vec::new(),
+            reason: None,
+            flags: Vec::new(),
+            signals: IndexMap::new(),
+        }
+    }
+
     pub fn is_supported(&self) -> bool {
         self.kind == VerdictKind::Supported
     }

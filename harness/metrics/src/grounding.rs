@@ -21,8 +21,8 @@ pub fn hallucination(verdicts: &[Verdict]) -> Score {
     }
 }
 
-/// One minus the support of the weakest claim.
-pub fn risk(verdicts: &[Verdict]) -> Score {
+/// The judge's own risk for the answer, or else one minus the support of the weakest claim.
+pub fn risk(verdicts: &[Verdict], own: Option<f64>) -> Score {
     let supports = verdicts.iter().map(|verdict| verdict.support);
     if let Some(support) = supports
         .clone()
@@ -34,6 +34,6 @@ pub fn risk(verdicts: &[Verdict]) -> Score {
     }
     let lowest = supports.reduce(f64::min);
     lowest.map_or(Score::NotApplicable(Reason::NoClaims), |lowest| {
-        Score::Ok(1.0 - lowest)
+        Score::Ok(own.unwrap_or(1.0 - lowest))
     })
 }

@@ -44,7 +44,7 @@ pub fn score(
         Metric::AnswerRate => refused().map(|refused| Score::flag(!refused)),
         Metric::Faithfulness => verdicts().map(grounding::faithfulness),
         Metric::HallucinationRate => verdicts().map(grounding::hallucination),
-        Metric::Risk => verdicts().map(grounding::risk),
+        Metric::Risk => verdicts().map(|v| grounding::risk(v, judgement.and_then(|j| j.risk))),
         Metric::CitationPrecision => citations().map(citation::precision),
         Metric::CitationRecall => citations().map(citation::recall),
         Metric::RefusalRecall => refused().map(|r| refusal::recall(r, answerable)),

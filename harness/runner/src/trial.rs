@@ -225,6 +225,7 @@ async fn judge(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<Vec<Ju
             let (caller, who) = (caller.for_judge(name), format!("judge {name}"));
             let verdicts = verify_claims(judge.as_ref(), case, &trial.claims, &caller).await;
             judgement.verdicts = observed(verdicts, &who)?;
+            judgement.risk = judgement.verdicts.done().and_then(|all| judge.risk(all));
             judgement.citations = match &judgement.verdicts {
                 Observed::Done(verdicts) if citing => {
                     let claims = &trial.claims;

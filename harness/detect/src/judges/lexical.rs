@@ -127,10 +127,9 @@ fn verdict(case: &Case, check: &Check) -> Verdict {
     }
     let (used, _) = premises::cover(&sentences, &statement, &|_| true);
     Verdict {
-        kind,
-        support,
         evidence_ids: case.ids(used.into_iter().map(|at| sentences[at].passage)),
         reason: Some(reasons.join("; ")).filter(|reason| !reason.is_empty()),
+        ..Verdict::new(kind, support)
     }
 }
 

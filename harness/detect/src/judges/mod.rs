@@ -34,6 +34,12 @@ pub trait Judge: Send + Sync {
         checks: &'a [Check<'a>],
         caller: &'a Caller,
     ) -> BoxFuture<'a, Result<Vec<Verdict>, CallError>>;
+
+    /// The risk of a whole answer, from this judge's verdicts on its claims. `None` without claims.
+    fn risk(&self, verdicts: &[Verdict]) -> Option<f64> {
+        let supports = verdicts.iter().map(|verdict| verdict.support);
+        supports.reduce(f64::min).map(|weakest| 1.0 - weakest)
+    }
 }
 
 pub enum JudgeKind {
@@ -83,9 +89,7 @@ pub async fn verify_claims(
 
 fn without_evidence() -> Verdict {
     Verdict {
-        kind: VerdictKind::Unsupported,
-        support: 0.0,
-        evidence_ids: Vec::new(),
         reason: Some("there is no evidence to check it against".to_owned()),
+        ..Verdict::new(VerdictKind::Unsupported, 0.0)
     }
 }

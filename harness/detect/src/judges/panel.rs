@@ -84,11 +84,11 @@ fn majority(votes: &[(&str, Verdict)]) -> Verdict {
         Some(reason) => format!("{name}: {} ({reason})", vote.kind.as_str()),
         None => format!("{name}: {}", vote.kind.as_str()),
     });
+    let support = votes.iter().map(|(_, vote)| vote.support).sum::<f64>() / votes.len() as f64;
     Verdict {
-        kind,
-        support: votes.iter().map(|(_, vote)| vote.support).sum::<f64>() / votes.len() as f64,
         evidence_ids,
         reason: Some(reasons.collect::<Vec<_>>().join("; ")),
+        ..Verdict::new(kind, support)
     }
 }
 
@@ -100,10 +100,9 @@ mod tests {
 
     fn vote(kind: VerdictKind, support: f64, ids: &[&str], reason: Option<&str>) -> Verdict {
         Verdict {
-            kind,
-            support,
             evidence_ids: ids.iter().map(|id| id.to_string()).collect(),
             reason: reason.map(Into::into),
+            ..Verdict::new(kind, support)
         }
     }
 

@@ -60,9 +60,8 @@ async fn weigh<F: Future<Output = Result<PairScores, CallError>>>(
         )
     };
     Ok(Verdict {
-        kind,
-        support: best.1.entailment,
         evidence_ids: case.ids(premise.passages.iter().copied()),
         reason: Some(format!("{lead}: {}", premise.text)),
+        ..Verdict::new(kind, best.1.entailment)
     })
 }

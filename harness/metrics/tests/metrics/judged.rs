@@ -20,12 +20,7 @@ fn citing(metric: &str, trial: &Trial) -> Score {
 }
 
 fn judged(answer: &str, verdicts: &[(VerdictKind, f64)]) -> Trial {
-    let verdict = |&(kind, support)| Verdict {
-        kind,
-        support,
-        evidence_ids: vec![],
-        reason: None,
-    };
+    let verdict = |&(kind, support)| Verdict::new(kind, support);
     let verdicts = Observed::Done(verdicts.iter().map(verdict).collect());
     let judgements = vec![Judgement {
         verdicts,
@@ -114,6 +109,13 @@ fn a_judge_that_skips_a_claim_has_failed() {
         score,
         Score::Failed("the judge gave 2 verdicts for 3 claims".into())
     );
+}
+
+#[test]
+fn a_judge_may_pool_its_verdicts_into_a_risk_of_its_own() {
+    let mut trial = judged("It opened.", &[(Supported, 0.75)]);
+    trial.judgements[0].risk = Some(0.4);
+    assert_close(citing("risk", &trial), 0.4, "risk");
 }
 
 #[test]

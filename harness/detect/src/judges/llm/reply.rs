@@ -115,17 +115,17 @@ fn interpret(written: &Value, case: &Case, shown: &[usize]) -> Result<Verdict, S
     };
     let cited = cited.iter().filter_map(|one| number(one)?.checked_sub(1));
     let reason = written["reason"].as_str();
+    let support = if kind == VerdictKind::Supported {
+        confidence
+    } else {
+        1.0 - confidence
+    };
     Ok(Verdict {
-        kind,
-        support: if kind == VerdictKind::Supported {
-            confidence
-        } else {
-            1.0 - confidence
-        },
         evidence_ids: case.ids(cited.filter(|at| shown.contains(at))),
         reason: reason
             .filter(|text| !text.trim().is_empty())
             .map(Into::into),
+        ..Verdict::new(kind, support)
     })
 }
 
