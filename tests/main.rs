@@ -3,6 +3,7 @@
 mod batches;
 mod browser;
 mod chaos;
+mod claims;
 mod compare;
 mod configs;
 mod datasets;

@@ -2,6 +2,7 @@
 //!
 //! Nothing here reads a file or calls a model.
 
+mod claim_class;
 mod dollars;
 mod error;
 mod example;
@@ -17,6 +18,7 @@ pub mod suggest;
 pub mod text;
 mod trial;
 
+pub use claim_class::{ClaimType, Stance};
 pub use dollars::Dollars;
 pub use error::{Error, ErrorKind, Result};
 pub use example::{AnswerScoring, Example, LabelledSpan, Passage, Relevance};

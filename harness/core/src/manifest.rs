@@ -35,6 +35,9 @@ pub struct ArmFacts {
     /// The user's own system. What it stands in for is `None` above.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub system: Option<SystemFacts>,
+    /// The model that made atomic claims. `None` when the claims are sentences.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extractor: Option<JudgeFacts>,
     pub judges: Vec<JudgeFacts>,
     pub metrics: Vec<Metric>,
     /// The metrics that the data does not allow, and why.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::{Detection, Example, Flag, Passage};
+use crate::{ClaimType, Detection, Example, Flag, Passage, Stance};
 
 /// One example, in one run, of one arm.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +18,8 @@ pub struct Trial {
     pub answer: Observed<Answer>,
     /// Empty for a refusal.
     pub claims: Vec<Claim>,
+    /// Why a model could not make the claims, which are then empty.
+    pub claims_failure: Option<String>,
     /// One for each judge of the arm, in the spec's order.
     pub judgements: Vec<Judgement>,
     /// One for each detector of the arm, in the spec's order.
@@ -33,6 +35,7 @@ impl Trial {
         self.hits
             .failure()
             .or(self.answer.failure())
+            .or(self.claims_failure.as_deref())
             .or_else(|| judged.next())
     }
 }
@@ -82,14 +85,16 @@ pub struct Answer {
 /// One checkable statement of an answer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Claim {
-    /// The answer's words, without citation marks.
+    /// The answer's words, without citation marks; for an atomic claim, the model's.
     pub text: String,
     /// What a judge checks: `text`, joined with the question when it cannot stand alone.
     pub statement: String,
-    /// Where it lies in the answer, in code points.
+    /// Where it, or an atomic claim's sentence, lies in the answer, in code points.
     pub span: Range<usize>,
     /// In the order written, repeats kept.
     pub citations: Vec<Citation>,
+    pub claim_type: ClaimType,
+    pub stance: Stance,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -178,6 +183,7 @@ pub struct CitationCheck {
 pub enum Stage {
     Retrieve,
     Generate,
+    Extract,
     Judge,
 }
 
@@ -186,6 +192,7 @@ impl Stage {
         match self {
             Self::Retrieve => "retrieve",
             Self::Generate => "generate",
+            Self::Extract => "extract",
             Self::Judge => "judge",
         }
     }

@@ -3,11 +3,13 @@
 mod case;
 mod citations;
 pub mod detectors;
+mod extractor;
 mod judges;
 mod premises;
 mod prompts;
 
 pub use case::Case;
 pub use citations::check_citations;
+pub use extractor::Extractor;
 pub use judges::{Judge, JudgeKind, Panel, build, verify_claims};
 pub use prompts::PROMPTS;

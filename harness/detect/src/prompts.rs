@@ -3,7 +3,7 @@
 use ragtrial_models::BuiltIn;
 use ragtrial_models::Variable::{Flag, Text};
 
-pub const PROMPTS: [&BuiltIn; 2] = [&JUDGE, &JUDGE_YES_NO];
+pub const PROMPTS: [&BuiltIn; 3] = [&CLAIMS, &JUDGE, &JUDGE_YES_NO];
 
 pub(crate) const JUDGE: BuiltIn = BuiltIn {
     name: "judge",
@@ -18,5 +18,13 @@ pub(crate) const JUDGE_YES_NO: BuiltIn = BuiltIn {
     purpose: "a local language model as a judge",
     text: include_str!("../prompts/judge_yes_no.txt"),
     required: &[("evidence", Text), ("claim", Text)],
+    optional: &[],
+};
+
+pub(crate) const CLAIMS: BuiltIn = BuiltIn {
+    name: "claims",
+    purpose: "a model that makes atomic claims",
+    text: include_str!("../prompts/claims.txt"),
+    required: &[("material", Text)],
     optional: &[],
 };

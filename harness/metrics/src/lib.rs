@@ -110,6 +110,9 @@ fn findings<'a, T>(trial: &Trial, stage: Option<&'a Observed<Vec<T>>>) -> Input<
     if answer(trial)?.refused {
         return Err(Score::NotApplicable(Reason::Refusal));
     }
+    if let Some(cause) = &trial.claims_failure {
+        return Err(Score::Failed(cause.clone()));
+    }
     let claims = trial.claims.len();
     let when_absent = if claims == 0 {
         Reason::NoClaims

@@ -122,6 +122,9 @@ fn notes(all: &[Forecast], budget: Option<BudgetSpec>) -> Vec<String> {
     if to_make().any(|forecast| forecast.stage == Stage::Generate) {
         notes.push(format!("An answer is assumed to make {ASSUMED_ANSWER}."));
     }
+    if to_make().any(|forecast| forecast.stage == Stage::Extract) {
+        notes.push("A sentence is assumed to make one atomic claim; most make more.".to_owned());
+    }
     if to_make().any(|forecast| is_system(&forecast)) {
         notes.push(
             "Your system's cost is unknown. Where it retrieves, it is assumed to find 5 passages \

@@ -15,6 +15,7 @@ macro_rules! templates {
 }
 
 const TEMPLATES: &[(&str, &str)] = templates![
+    "html/base.html",
     "html/report.html",
     "html/parts.html",
     "html/header.html",

@@ -43,7 +43,7 @@ impl Stored {
             for unavailable in &mut arm.unavailable {
                 translate("reason", &mut unavailable.reason);
             }
-            for judge in &mut arm.judges {
+            for judge in arm.judges.iter_mut().chain(&mut arm.extractor) {
                 translate("method", &mut judge.method);
             }
             if let Some(retriever) = &mut arm.retriever {

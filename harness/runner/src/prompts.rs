@@ -28,7 +28,8 @@ pub fn load(spec: &Spec) -> Result<Prompts> {
 pub fn unused(prompts: &Prompts, arm: &ArmFacts) -> Vec<String> {
     let generator = arm.generator.iter().flat_map(|facts| &facts.prompt);
     let members = arm.judges.iter().flat_map(|facts| &facts.members);
-    let judges = (arm.judges.iter().chain(members)).flat_map(|facts| &facts.prompt);
+    let judges =
+        (arm.judges.iter().chain(&arm.extractor).chain(members)).flat_map(|facts| &facts.prompt);
     let used: Vec<&str> = generator.chain(judges).map(|facts| &*facts.name).collect();
     let unused = built_in_prompts().into_iter().filter(|prompt| {
         !used.contains(&prompt.name) && prompts.replaced().any(|name| name == prompt.name)

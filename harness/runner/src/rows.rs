@@ -146,6 +146,8 @@ impl Layout<'_> {
                     },
                     cited_ids: claim.citations.iter().map(cited).collect(),
                     statement: (claim.statement != claim.text).then(|| claim.statement.clone()),
+                    claim_type: claim.claim_type.as_str().to_owned(),
+                    stance: claim.stance.as_str().to_owned(),
                 }
             )
         });

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use ragtrial_core::manifest::{ArmFacts, JudgeFacts, SystemFacts};
 use ragtrial_core::spec::ModelSpec;
 use ragtrial_core::{Result, Stage};
-use ragtrial_detect::{Judge, JudgeKind, Panel};
+use ragtrial_detect::{Extractor, Judge, JudgeKind, Panel};
 use ragtrial_models::{Door, Model};
 use ragtrial_pipeline::{Generator, RetrieverModels, System};
 
-use crate::experiment::{JudgeName, generator_model, retriever_models};
+use crate::experiment::{JudgeName, claims_model, generator_model, retriever_models};
 use crate::plan::Plan;
 use crate::survey::Survey;
 
@@ -17,6 +17,8 @@ pub struct Stages {
     pub plan: Plan,
     pub system: Option<Arc<System>>,
     pub generator: Option<Generator>,
+    /// `None` when the claims are sentences.
+    pub extractor: Option<Extractor>,
     pub judges: Vec<(String, Box<dyn Judge>)>,
     /// The example whose first trial accounts for the calls that embedded the corpus.
     pub bears_index: Option<String>,
@@ -59,6 +61,10 @@ impl Stages {
             (Some(_), None) => Some(Generator::extractive()),
             (None, _) => None,
         };
+        let splitter = claims_model(&plan.spec)?.filter(|_| plan.reads_claims());
+        let extractor = (open_if_named(splitter, door).await?)
+            .map(|model| Extractor::new(model, &plan.prompts))
+            .transpose()?;
         let mut judges = Vec::new();
         for (name, judge) in &plan.judges {
             let alone = [(name.clone(), judge.clone())];
@@ -85,6 +91,7 @@ impl Stages {
             plan,
             system,
             generator,
+            extractor,
             judges,
             bears_index,
             chatting,
@@ -98,6 +105,10 @@ impl Stages {
             ..system.facts().clone()
         });
         facts.generator = self.generator.as_ref().map(Generator::facts);
+        facts.extractor = self.extractor.as_ref().map(|extractor| JudgeFacts {
+            name: self.plan.spec.claims.clone(),
+            ..extractor.facts()
+        });
         let writer = facts
             .generator
             .as_ref()
@@ -180,6 +191,7 @@ async fn judge_kind(
 pub fn named_models(plan: &Plan) -> Vec<ragtrial_core::spec::ModelSpec> {
     let mut models: Vec<_> = plan.spec.models.values().cloned().collect();
     models.extend(generator_model(&plan.spec).ok().flatten());
+    models.extend(claims_model(&plan.spec).ok().flatten());
     for judge in plan.judges.iter().flat_map(|(_, judge)| judge.voters()) {
         if let JudgeName::Model(model) = judge {
             models.push((**model).clone());

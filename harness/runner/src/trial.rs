@@ -43,6 +43,13 @@ pub async fn observe(
     if let Some(answer) = asserting.filter(|_| !stages.judges.is_empty()) {
         let ids: Vec<&str> = hits.iter().map(|hit| hit.passage.id.as_str()).collect();
         trial.claims = text::claims(&answer.text, &trial.example.question, &ids);
+        if let Some(extractor) = &stages.extractor {
+            let (question, caller) = (&trial.example.question, caller.for_stage(Stage::Extract));
+            let claims = extractor.extract(question, &answer.text, &trial.claims, &caller);
+            let claims = observed(claims.await, "claims")?;
+            trial.claims_failure = claims.failure().map(str::to_owned);
+            trial.claims = claims.done().cloned().unwrap_or_default();
+        }
     }
     trial.judgements = judge(stages, &trial, &caller.for_stage(Stage::Judge)).await?;
     trial.calls = caller.take_records();

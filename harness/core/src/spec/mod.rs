@@ -43,6 +43,9 @@ pub struct Spec {
     /// Your own system, in place of the retriever, the generator or both.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub system: Option<SystemSpec>,
+    /// `sentences`, or a language model that breaks them into atomic claims.
+    #[serde(default = "default_claims")]
+    pub claims: String,
     /// Names for panels: lists of judges that vote as one. Use the name in `judges`.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub panels: IndexMap<String, Vec<String>>,
@@ -81,6 +84,13 @@ pub struct Spec {
     /// By how much each metric may be worse than the baseline's, such as `{f1: 0.02}`.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub max_drop: IndexMap<String, f64>,
+}
+
+/// The value of `claims` that needs no model.
+pub const SENTENCES: &str = "sentences";
+
+fn default_claims() -> String {
+    SENTENCES.to_owned()
 }
 
 fn default_judges() -> Vec<String> {

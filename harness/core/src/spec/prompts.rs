@@ -15,6 +15,9 @@ pub struct PromptsSpec {
     /// For a generator whose citations are attached afterwards.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer_short: Option<PathBuf>,
+    /// For a model that makes atomic claims.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claims: Option<PathBuf>,
     /// For a judge behind an endpoint.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub judge: Option<PathBuf>,
@@ -29,6 +32,7 @@ impl PromptsSpec {
         let all = [
             ("answer", &mut self.answer),
             ("answer_short", &mut self.answer_short),
+            ("claims", &mut self.claims),
             ("judge", &mut self.judge),
             ("judge_yes_no", &mut self.judge_yes_no),
         ];

@@ -4,13 +4,19 @@ use std::ops::Range;
 
 use super::assertions::{self, Part};
 use super::citations::{Mark, citation_marks, is_between_marks, without_marks};
-use super::{markdown, statement};
+use super::{classes, markdown, statement};
 use crate::Claim;
 
 /// One claim for each sentence, or part of a sentence, that asserts something.
 pub fn claims(answer: &str, question: &str, passage_ids: &[&str]) -> Vec<Claim> {
     let marks = citation_marks(answer, passage_ids);
-    let assertions = assertions::read(answer, &marks).assertions;
+    let mut assertions = assertions::read(answer, &marks).assertions;
+    let is_alone = assertions.len() == 1;
+    // What cites a passage is checked against it, whatever it says.
+    assertions.retain(|Part { span, cited_to, .. }| {
+        let is_cited = |mark: &Mark| (span.start..*cited_to).contains(&mark.span.start);
+        !classes::is_remark(&answer[span.clone()], is_alone) || marks.iter().any(is_cited)
+    });
     let is_alone = assertions.len() == 1;
     let (mut bytes, mut points) = (0, 0);
     let mut code_points = |to: usize| {
@@ -29,12 +35,15 @@ pub fn claims(answer: &str, question: &str, passage_ids: &[&str]) -> Vec<Claim> 
             continue;
         }
         let is_fragment = statement::is_fragment(&text, question, is_alone, claims.is_empty());
+        let statement = match is_fragment {
+            true => statement::join(question, &text),
+            false => text.clone(),
+        };
+        let (claim_type, stance) = classes::classify(&statement);
         claims.push(Claim {
-            statement: if is_fragment {
-                statement::join(question, &text)
-            } else {
-                text.clone()
-            },
+            statement,
+            claim_type,
+            stance,
             text,
             span: code_points(span.start)..code_points(span.end),
             citations: cited.iter().flat_map(|mark| mark.targets.clone()).collect(),

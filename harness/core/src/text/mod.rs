@@ -5,6 +5,7 @@
 mod assertions;
 mod citations;
 mod claims;
+mod classes;
 mod clauses;
 mod markdown;
 mod names;

@@ -104,3 +104,37 @@ fn an_answer_label_and_the_markup_around_a_citation_are_no_part_of_a_claim() {
         assert_eq!(found, [("It opened in 1987.", 1)], "{answer}");
     }
 }
+
+#[test]
+#[rustfmt::skip]
+fn taste_and_filler_are_left_out_but_not_a_fact_that_is_worded_like_them() {
+    let rows = [
+        row("It opened in 1987. In my opinion, it is the most beautiful bridge in Europe.", &["It opened in 1987."]),
+        row("Let me explain. It opened. Personally, I love it. Good luck!", &["It opened."]),
+        row("大桥于1987年通车。我觉得这座桥很漂亮。祝您旅途愉快！", &["大桥于1987年通车。"]),
+        row("I think it opened in 1987.", &["I think it opened in 1987."]),
+        row("I think the drug is great for infants.", &["I think the drug is great for infants."]),
+        row("I think it is beautiful [1].", &["I think it is beautiful."]),
+        row("我认为这座桥于1987年通车。", &["我认为这座桥于1987年通车。"]),
+        row("Good Luck", &["Good Luck"]),
+    ];
+    check(rows, |answer| each(answer, |claim| claim.text));
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_sentence_has_a_type_and_a_stance_in_either_language() {
+    let rows = [
+        row("A viaduct is a long bridge on arches.", &[("definition", "fact")]),
+        row("The bridge opened in March 1987.", &[("time_and_place", "fact")]),
+        row("Traffic probably rose by 40%.", &[("statistic", "inference")]),
+        row("The treaty was signed in 1648.", &[("historical", "fact")]),
+        row("You should cross it on foot.", &[("general", "advice")]),
+        row("高架桥是指架在墩柱上的桥。", &[("definition", "fact")]),
+        row("大桥位于武汉。", &[("time_and_place", "fact")]),
+        row("因此车流量增长了百分之四十。", &[("statistic", "inference")]),
+        row("这座桥始建于隋代。", &[("historical", "fact")]),
+        row("过桥时最好不要骑车。", &[("general", "advice")]),
+    ];
+    check(rows, |answer| each(answer, |c| (c.claim_type.as_str(), c.stance.as_str())));
+}

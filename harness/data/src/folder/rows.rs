@@ -65,6 +65,9 @@ table! {
         cited_ids: Vec<String>,
         /// What the judge checked, where that is more than the claim.
         statement: Option<String>,
+        claim_type: String,
+        /// `fact`, `inference` or `advice`.
+        stance: String,
     }
 }
 

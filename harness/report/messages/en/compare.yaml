@@ -95,6 +95,7 @@ compare:
       first that is not shared is "{id}")
     unfinished: the run of {side} did not finish
     judge:
+      claims: "the claims are made differently: {base} against {new}"
       name: "the judges differ: {base} against {new}"
       model: "the judge's model differs: {base} against {new}"
       prompt: "the judge's prompt differs: sha256 {base} against {new}"

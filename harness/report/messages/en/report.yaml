@@ -234,7 +234,7 @@ usage:
     The model calls that these results rest on, each counted once and timed when it was first made.
     Replies that were rejected and asked for again are included.
   stage: Stage
-  stages: {retrieve: retrieve, generate: generate, judge: judge}
+  stages: {retrieve: retrieve, generate: generate, extract: claims, judge: judge}
   model: Model
   calls: Calls
   input: Tokens in

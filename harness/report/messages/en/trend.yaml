@@ -12,6 +12,7 @@ trend:
   change:
     data: the questions or their gold data changed
     scoring: the rules for scoring answers changed
+    claims: the way that answers are divided into claims changed
     labels: the source of the labels changed
     judge: the judge {name} changed from {from} to {to}
     judge_version: the judge {name} changed from version {from} to {to}

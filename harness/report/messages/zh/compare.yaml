@@ -81,6 +81,7 @@ compare:
     data: 数据不同：共有样本 {shared} 个，仅基线有的 {base} 个，仅新版有的 {new} 个，id 相同但问题或标准答案不同的 {changed} 个（第一个不共有的样本是“{id}”）
     unfinished: "{side}的运行未完成"
     judge:
+      claims: 论断的切分方式不同：{base} 与 {new}
       name: 评审模型不同：{base} 与 {new}
       model: 评审所用的模型不同：{base} 与 {new}
       prompt: 评审模型的提示词不同：sha256 {base} 与 {new}

@@ -202,7 +202,7 @@ usage:
   title: 费用与延迟
   lead: 这些结果所依据的模型调用。每次调用只计一次，耗时以首次调用为准。不合格而重新请求的回复也计算在内。
   stage: 阶段
-  stages: {retrieve: 检索, generate: 生成, judge: 评审}
+  stages: {retrieve: 检索, generate: 生成, extract: 抽取论断, judge: 评审}
   model: 模型
   calls: 调用次数
   input: 输入 token

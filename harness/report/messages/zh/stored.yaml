@@ -176,6 +176,8 @@ failure:
     to: 成员 {name}：{failure}
 
 method:
+  - from: atomic claims from a language model
+    to: 由语言模型抽取原子论断
   - from: structured verdicts from a language model
     to: 由语言模型给出结构化判定
   - from: word overlap, with exact checks of numbers, dates and names
@@ -237,6 +239,8 @@ role:
     to: 评审模型
 
 purpose:
+  - from: a model that makes atomic claims
+    to: 抽取原子论断的模型
   - from: a judge behind an endpoint
     to: 通过接口调用的评审模型
   - from: a local language model as a judge

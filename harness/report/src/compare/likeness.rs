@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use ragtrial_core::Metric;
 use ragtrial_core::manifest::{ArmFacts, JudgeFacts, LabelSource};
+use ragtrial_core::spec::SENTENCES;
 
 use super::pairing::Pairing;
 use super::side::Side;
@@ -57,7 +58,9 @@ pub fn series(base: &ArmFacts, new: &ArmFacts) -> Vec<Series> {
             let obstacle = match (has, judges) {
                 ([_, false], _) | (_, [Some(_), None]) => Some(Obstacle::OnlyInBase),
                 ([false, _], _) | (_, [None, Some(_)]) => Some(Obstacle::OnlyInNew),
-                (_, [Some(a), Some(b)]) => unlike(a, b).or_else(|| gold(metric, base, new)),
+                (_, [Some(a), Some(b)]) => unlike(a, b)
+                    .or_else(|| claims(metric, base, new))
+                    .or_else(|| gold(metric, base, new)),
                 _ => gold(metric, base, new),
             };
             let judges = judges.map(|judge| judge.map(|judge| judge.name.clone()));
@@ -136,6 +139,30 @@ pub fn unlike(base: &JudgeFacts, new: &JudgeFacts) -> Option<Obstacle> {
         false => ("name", base.name.clone(), new.name.clone()),
     };
     Some(Obstacle::DifferentJudge { what, base, new })
+}
+
+/// Whether the sides divide answers into different claims. AUROC is measured against the labels, so
+/// it may show which claims serve better.
+pub fn claims(metric: Metric, base: &ArmFacts, new: &ArmFacts) -> Option<Obstacle> {
+    let is_alike = match (&base.extractor, &new.extractor) {
+        (Some(base), Some(new)) => unlike(base, new).is_none(),
+        (base, new) => base == new,
+    };
+    let source = |arm: &ArmFacts| {
+        let Some(extractor) = &arm.extractor else {
+            return SENTENCES.to_owned();
+        };
+        let models = extractor.models.iter().map(|model| model.name.clone());
+        let prompt = (extractor.prompt.iter()).map(|prompt| format!("({:.12})", prompt.sha256));
+        Vec::from_iter(models.chain(prompt)).join(" ")
+    };
+    (!is_alike && metric.needs_judge() && metric != Metric::Auroc).then(|| {
+        Obstacle::DifferentJudge {
+            what: "claims",
+            base: source(base),
+            new: source(new),
+        }
+    })
 }
 
 /// Whether the sides hold their answers against the gold data in different ways.

@@ -117,7 +117,7 @@ pub enum Obstacle {
     Unfinished {
         side: &'static str,
     },
-    /// `what` is `name`, `method`, `version`, `model` or `prompt`.
+    /// `what` is `name`, `method`, `version`, `model`, `prompt` or `claims`.
     DifferentJudge {
         what: &'static str,
         base: String,

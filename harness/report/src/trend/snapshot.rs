@@ -92,7 +92,9 @@ impl<'a> Arm<'a> {
             };
             Some(words.fill(key, &[("name", &new.name), ("from", &from), ("to", &to)]))
         });
-        [data, gold, judged].into_iter().flatten().collect()
+        let claims = likeness::claims(metric, earlier.facts, self.facts)
+            .map(|_| words.get("trend.change.claims"));
+        [data, gold, judged, claims].into_iter().flatten().collect()
     }
 
     /// What breaks no line: another judge has a line of its own, and the generator is on trial.

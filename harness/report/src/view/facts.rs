@@ -141,10 +141,9 @@ fn own_system(system: &SystemFacts, what: String, words: &Messages) -> Line {
 }
 
 fn judges(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
-    match &arm.judges[..] {
-        [] => vec![line(words.get("facts.judge.none"), Vec::new())],
-        judges => judges.iter().map(|facts| judge(facts, words)).collect(),
-    }
+    let none = (arm.judges.is_empty()).then(|| line(words.get("facts.judge.none"), Vec::new()));
+    let all = arm.judges.iter().chain(&arm.extractor);
+    (none.into_iter().chain(all.map(|facts| judge(facts, words)))).collect()
 }
 
 fn judge(judge: &JudgeFacts, words: &Messages) -> Line {

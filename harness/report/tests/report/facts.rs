@@ -50,6 +50,7 @@ pub fn arm(name: &str, top_k: usize) -> ArmFacts {
             citations_attached: true,
         }),
         system: None,
+        extractor: None,
         judges: vec![
             JudgeFacts {
                 models: vec![model],

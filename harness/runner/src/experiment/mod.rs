@@ -18,7 +18,7 @@ use ragtrial_core::{Error, Result};
 use serde_json::Value;
 
 pub use editor::editor_schema;
-pub use names::{JudgeName, generator_model, judge_name, retriever_models};
+pub use names::{JudgeName, claims_model, generator_model, judge_name, retriever_models};
 use source::{KeyPath, Source};
 
 /// One configuration under test.

@@ -1,6 +1,6 @@
 //! What the names of models, judges, metrics and formats in a spec stand for.
 
-use ragtrial_core::spec::{GeneratorSpec, ModelSpec, RetrieverKind, Spec};
+use ragtrial_core::spec::{GeneratorSpec, ModelSpec, RetrieverKind, SENTENCES, Spec};
 use ragtrial_core::{Error, Metric, Result, suggest};
 
 use super::Arm;
@@ -75,6 +75,13 @@ pub fn generator_model(spec: &Spec) -> Result<Option<ModelSpec>> {
         .map(|generator| generator.model.as_str());
     let name = name.filter(|name| *name != GeneratorSpec::EXTRACTIVE);
     name.map(|name| model(spec, name, "generator", &[GeneratorSpec::EXTRACTIVE]))
+        .transpose()
+}
+
+/// `None` when the claims are sentences.
+pub fn claims_model(spec: &Spec) -> Result<Option<ModelSpec>> {
+    (spec.claims != SENTENCES)
+        .then(|| model(spec, &spec.claims, "source of claims", &[SENTENCES]))
         .transpose()
 }
 
@@ -193,6 +200,7 @@ fn check_arm(spec: &Spec) -> Located<()> {
     super::panels::check(spec)?;
     check_retriever(spec).map_err(|error| (error, KeyPath::of("retriever")))?;
     generator_model(spec).map_err(|error| (error, KeyPath::of("generator.model")))?;
+    claims_model(spec).map_err(|error| (error, KeyPath::of("claims")))?;
     for (index, name) in spec.judges.iter().enumerate() {
         let at = KeyPath::of("judges").index(index);
         judge_name(spec, name).map_err(|error| (error, at.clone()))?;

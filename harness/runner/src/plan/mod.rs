@@ -169,6 +169,11 @@ impl Plan {
         ))
     }
 
+    /// Whether anything would look at an answer's claims.
+    pub fn reads_claims(&self) -> bool {
+        self.facts.metrics.iter().any(|metric| metric.needs_judge())
+    }
+
     pub fn trials(&self) -> u64 {
         self.dataset.profile().examples * u64::from(self.spec.runs)
     }

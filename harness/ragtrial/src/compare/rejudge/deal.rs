@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 
 use ragtrial_core::manifest::ArmFacts;
-use ragtrial_core::{Metric, Status};
+use ragtrial_core::{Metric, Stage, Status};
 use ragtrial_data::folder::{CallRow, ClaimRow, RetrievedRow, Row, RunFolder, ScoreRow, TrialRow};
 
 use super::answers::key;
@@ -81,7 +81,7 @@ impl Verdicts {
             let broken = trial
                 .reason
                 .take()
-                .filter(|cause| !cause.starts_with("judge "));
+                .filter(|cause| !cause.starts_with("judge ") && !cause.starts_with("claims: "));
             let judged = self.trials.take(|row| row.example_id == id)?.pop();
             trial.reason = broken.clone().or(judged.and_then(|row| row.reason));
             trial.status = if trial.reason.is_some() {
@@ -113,7 +113,7 @@ impl Verdicts {
             }
             let kept = old_calls.take(|row| (&row.arm, row.run, &row.example_id) == key(&trial))?;
             kept.into_iter()
-                .filter(|row| row.judge.is_none())
+                .filter(|row| row.judge.is_none() && row.stage != Stage::Extract.as_str())
                 .try_for_each(|row| calls.push(row))?;
             for row in self.calls.take(|row| row.example_id == id)? {
                 calls.push(of_trial!(trial, CallRow, row))?;
@@ -142,6 +142,7 @@ impl Verdicts {
         ]);
         arm.metrics.sort();
         arm.metrics.dedup();
+        arm.extractor.clone_from(&self.facts.extractor);
         arm.judges.clone_from(&self.facts.judges);
     }
 }
