@@ -15,6 +15,8 @@ const OVERLAP_BYTES: usize = 120;
 pub struct Case<'a> {
     pub(crate) question: &'a str,
     pub(crate) hits: &'a [Hit],
+    /// Empty where it was not given.
+    pub(crate) answer: &'a str,
     sentences: OnceLock<Vec<Sentence>>,
 }
 
@@ -83,8 +85,14 @@ impl<'a> Case<'a> {
         Self {
             question,
             hits,
+            answer: "",
             sentences: OnceLock::new(),
         }
+    }
+
+    /// The answer that the claims' spans lie in, so that a judge can mark words within them.
+    pub fn with_answer(self, answer: &'a str) -> Self {
+        Self { answer, ..self }
     }
 
     /// The sentences of the given passages, in order.

@@ -3,6 +3,7 @@
 //! Ranges are in bytes, except for a claim's span.
 
 mod assertions;
+mod attribution;
 mod citations;
 mod claims;
 mod classes;
@@ -22,6 +23,7 @@ mod statement;
 mod stop_words;
 mod terms;
 
+pub use attribution::without_attribution;
 pub use citations::{Mark, citation_marks, strip_citations};
 pub use claims::claims;
 pub use names::names;
