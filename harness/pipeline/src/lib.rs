@@ -5,7 +5,7 @@ mod prompts;
 mod retrieve;
 mod system;
 
-pub use generate::Generator;
+pub use generate::{Asking, Generator, Written};
 pub use prompts::PROMPTS;
 pub use retrieve::{Retriever, RetrieverModels};
 pub use system::{Found, Holding, Said, System};

@@ -54,12 +54,15 @@ async fn rehearse_arm(
     // A system that is not asked gives no reply, which must not be taken for a broken one.
     plan.spec.max_failure_rate = 1.0;
     let role = plan.spec.system_role();
-    let stages = Stages::open(plan, door).await?;
+    let mut stages = Stages::open(plan, door).await?;
+    stages.rehearsed_system = stages.system.clone();
     let without_system = match role {
         Some(role) => {
             let mut plan = stages.plan.clone();
             plan.spec.system = None;
-            Some((role, Stages::open(plan, door).await?))
+            let mut later = Stages::open(plan, door).await?;
+            later.rehearsed_system = stages.system.clone();
+            Some((role, later))
         }
         None => None,
     };

@@ -7,7 +7,7 @@ mod prompted;
 use ragtrial_core::manifest::GeneratorFacts;
 use ragtrial_core::spec::GeneratorSpec;
 use ragtrial_core::{Hit, Result, text};
-use ragtrial_models::{CallError, Caller, Model, Prompts};
+use ragtrial_models::{CallError, Caller, Model, Prompts, TokenLogprob};
 
 use prompted::Prompted;
 
@@ -15,6 +15,24 @@ pub struct Generator {
     name: String,
     /// `None` for the extractive generator.
     prompted: Option<Prompted>,
+}
+
+/// How one answer or sample is asked for.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Asking {
+    pub seed: u64,
+    /// In place of the generator's own.
+    pub temperature: Option<f64>,
+    /// Asks for log-probabilities, with this many alternatives.
+    pub logprobs: Option<u8>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Written {
+    pub text: String,
+    /// The model's own, so without any attached citations.
+    pub tokens: Vec<TokenLogprob>,
+    pub ignored_temperature: bool,
 }
 
 impl Generator {
@@ -44,17 +62,25 @@ impl Generator {
         }
     }
 
-    /// The answer, in which `[n]` cites the nth hit.
-    pub async fn answer(
+    /// `None` for the extractive generator.
+    pub fn model(&self) -> Option<&Model> {
+        self.prompted.as_ref().map(|prompted| &prompted.model)
+    }
+
+    /// An answer, in which `[n]` cites the nth hit. Without `hits`, a model gets the bare question.
+    pub async fn write(
         &self,
         question: &str,
-        hits: &[Hit],
-        seed: u64,
+        hits: Option<&[Hit]>,
+        asking: Asking,
         caller: &Caller,
-    ) -> Result<String, CallError> {
+    ) -> Result<Written, CallError> {
         match &self.prompted {
-            Some(prompted) => prompted.answer(question, hits, seed, caller).await,
-            None => Ok(extractive::answer(question, hits)),
+            Some(prompted) => prompted.write(question, hits, asking, caller).await,
+            None => Ok(Written {
+                text: extractive::answer(question, hits.unwrap_or_default()),
+                ..Written::default()
+            }),
         }
     }
 }

@@ -9,6 +9,7 @@ use ragtrial_models::{
 use serde::Serialize;
 
 use super::attach::attach_citations;
+use super::{Asking, Written};
 use crate::prompts::{ANSWER, ANSWER_SHORT};
 
 /// Smaller models rarely follow an instruction to cite.
@@ -16,7 +17,7 @@ const PARAMETERS_TO_CITE: u64 = 1_000_000_000;
 
 pub struct Prompted {
     spec: GeneratorSpec,
-    model: Model,
+    pub model: Model,
     prompt: Prompt,
     attach: bool,
 }
@@ -34,7 +35,7 @@ impl Prompted {
         if info.task != Task::Generate {
             return Err(
                 Error::input(format!("{} cannot write answers", info.facts.name))
-                    .with_help("it is a classifier: list it under `judges` instead"),
+                    .with_help(format!("it is {}", info.task.description())),
             );
         }
         let attach = match spec.citations {
@@ -63,30 +64,40 @@ impl Prompted {
         }
     }
 
-    pub async fn answer(
+    pub async fn write(
         &self,
         question: &str,
-        hits: &[Hit],
-        seed: u64,
+        hits: Option<&[Hit]>,
+        asking: Asking,
         caller: &Caller,
-    ) -> Result<String, CallError> {
-        let passages = hits.iter().map(|hit| hit.passage.titled_text()).collect();
-        let variables = Variables {
-            question,
-            passages,
-            refusal: super::refusal(question),
+    ) -> Result<Written, CallError> {
+        let prompt = match hits {
+            Some(hits) => self.prompt.render(Variables {
+                question,
+                passages: hits.iter().map(|hit| hit.passage.titled_text()).collect(),
+                refusal: super::refusal(question),
+            })?,
+            None => question.to_owned(),
         };
         let chat = Chat {
-            messages: vec![Message::user(self.prompt.render(variables)?)],
-            temperature: self.spec.temperature,
+            messages: vec![Message::user(prompt)],
+            temperature: asking.temperature.unwrap_or(self.spec.temperature),
             max_tokens: self.spec.max_tokens,
-            seed: Some(seed),
+            seed: Some(asking.seed),
+            logprobs: asking.logprobs,
             ..Chat::default()
         };
         // An empty reply is a fault and not the system's refusal, so it is asked for again.
         let read = |completion: &Completion| match completion.text.trim() {
             "" => Err("the reply is empty".to_owned()),
-            answer => Ok((answer.to_owned(), completion.finish == Finish::Length)),
+            answer => {
+                let written = Written {
+                    text: answer.to_owned(),
+                    tokens: completion.tokens.clone(),
+                    ignored_temperature: completion.unapplied.iter().any(|s| s == "temperature"),
+                };
+                Ok((written, completion.finish == Finish::Length))
+            }
         };
         match self.model.chat_until(chat, caller, read).await {
             Ok((_, true)) if !self.spec.keep_truncated => Err(CallError::Failed(format!(
@@ -94,8 +105,12 @@ impl Prompted {
                  `generator.keep_truncated`",
                 self.spec.max_tokens
             ))),
-            Ok((answer, _)) if self.attach => Ok(attach_citations(&answer, question, hits)),
-            Ok((answer, _)) => Ok(answer),
+            Ok((mut written, _)) => {
+                if let Some(hits) = hits.filter(|_| self.attach) {
+                    written.text = attach_citations(&written.text, question, hits);
+                }
+                Ok(written)
+            }
             Err(CallError::TooLong(cause)) => Err(CallError::Failed(format!(
                 "{cause}; lower `retriever.top_k` or `generator.max_tokens`, or choose a model \
                  with a larger window"

@@ -18,8 +18,8 @@ pub struct System {
     model: Model,
     reader: Reader,
     facts: SystemFacts,
-    /// By run and example. The log holds no failures, and asking again must cost no call.
-    failures: Mutex<HashMap<(u32, String), String>>,
+    /// By run, example and seed. The log holds no failures, and asking again must cost no call.
+    failures: Mutex<HashMap<(u32, String, u64), String>>,
 }
 
 /// What a system gave for one trial.
@@ -58,7 +58,7 @@ impl System {
 
     /// Asking twice gives the same outcome, and reaches the system once.
     pub async fn ask(&self, query: Query, caller: &Caller) -> Result<Said, CallError> {
-        let trial = (query.run, query.id.clone());
+        let trial = (query.run, query.id.clone(), query.seed);
         let known = self.failures().get(&trial).cloned();
         let mut attempt = 1;
         loop {
@@ -96,7 +96,7 @@ impl System {
         self.model.rest().await;
     }
 
-    fn failures(&self) -> MutexGuard<'_, HashMap<(u32, String), String>> {
+    fn failures(&self) -> MutexGuard<'_, HashMap<(u32, String, u64), String>> {
         self.failures.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
