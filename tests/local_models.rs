@@ -72,3 +72,37 @@ fn nli_finds_evidence_far_past_its_window_and_reads_chinese() {
     );
     assert!(printed.contains("multilingual"), "{printed}");
 }
+
+#[test]
+fn local_models_retrieve_by_meaning_and_the_report_counts_what_they_cut() {
+    if !hub_is_reachable() {
+        return;
+    }
+    let passages = [
+        ("fog", "Fog is rare in the harbour. ".repeat(40)),
+        ("lunch", "Lunch is served at noon.".to_owned()),
+        ("ferry", "The ferry holds ninety cars.".to_owned()),
+    ];
+    let question =
+        json!({"question": "How many vehicles fit on a boat?", "relevant_ids": ["ferry"]});
+    let spec = "dataset: data.jsonl
+retriever:
+  kind: dense
+  corpus: corpus.jsonl
+  model: local/sentence-transformers/all-MiniLM-L6-v2
+  rerank: {model: local/cross-encoder/ms-marco-MiniLM-L6-v2, candidates: 2}
+  top_k: 1";
+    let sandbox = Sandbox::new();
+    sandbox
+        .write_rows(
+            "corpus.jsonl",
+            passages.map(|(id, text)| json!({"id": id, "text": text})),
+        )
+        .write_rows("data.jsonl", [question])
+        .write("spec.yaml", spec);
+    let printed = sandbox.run("spec.yaml", "out", &[]).succeeds();
+    assert_eq!(sandbox.mean("out", "recall@1", None), 1.0);
+    let printed = Vec::from_iter(printed.split_whitespace()).join(" ");
+    let note = "reads at most 256 tokens. Texts cut to that length: 1.";
+    assert!(printed.contains(note), "{printed}");
+}

@@ -4,22 +4,22 @@ use std::collections::BTreeSet;
 
 use ragtrial_core::Error;
 use ragtrial_models::{
-    Chat, Choice, Completion, Finish, Pair, PairScores, Reply, Request, Response, TokenLogprob,
-    Usage,
+    Chat, Choice, Completion, Finish, Reply, Request, Response, TokenLogprob, Usage,
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::arch::{Classifier, Generator, Labels, Network};
+use crate::arch::{Generator, Network};
 use crate::cores::Computing;
 use crate::distribution::Distribution;
 use crate::files::Files;
 use crate::layer::Weights;
 use crate::prompts::RecentPrompts;
+use crate::reader::Reader;
 use crate::vocabulary::Vocabulary;
 
 /// An error here fails one trial, and is only ever shown.
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 pub struct Engine {
     vocabulary: Vocabulary,
@@ -31,7 +31,11 @@ impl Engine {
     pub fn load(files: &Files) -> ragtrial_core::Result<Self> {
         let (vocabulary, network) = rayon::join(
             || Vocabulary::load(&files.tokenizer),
-            || files.architecture.load(&Weights::open(&files.weights)?),
+            || {
+                files
+                    .architecture
+                    .load(&Weights::open(&files.weights, files.arithmetic.clone())?)
+            },
         );
         let network = network.map_err(|error| {
             Error::input(format!("cannot load {}: {error}", files.info.facts.name))
@@ -50,13 +54,16 @@ impl Engine {
             (Network::Generator(model), Request::Choice(choice)) => {
                 self.choose(files, &**model, choice)
             }
-            (Network::Classifier(model, labels), Request::Classify(pairs)) => {
-                self.classify(files, &**model, *labels, pairs)
+            (Network::Generator(_), _) => Err("it is a language model, and cannot do this".into()),
+            (Network::Classifier(model, labels), _) => {
+                let reader = Reader {
+                    files,
+                    vocabulary: &self.vocabulary,
+                    model: &**model,
+                    labels: *labels,
+                };
+                reader.answer(request)
             }
-            (Network::Generator(_), _) => {
-                Err("it generates text, and cannot classify pairs".into())
-            }
-            (Network::Classifier(..), _) => Err("it classifies pairs, and cannot generate".into()),
         }
     }
 
@@ -73,7 +80,7 @@ impl Engine {
         if let Some(response) = too_long(files, prompt.len()) {
             return Ok(response);
         }
-        let mut room = files.architecture.window();
+        let mut room = files.window;
         if files.architecture.continues_prompt() {
             room -= prompt.len() - 1;
         }
@@ -167,49 +174,17 @@ impl Engine {
         };
         options.iter().zip(&all).map(distinct).collect()
     }
-
-    fn classify(
-        &self,
-        files: &Files,
-        model: &dyn Classifier,
-        labels: Labels,
-        pairs: &[Pair],
-    ) -> Result<Response> {
-        let inputs = pairs.iter().map(|pair| self.vocabulary.pair(pair));
-        let inputs: Vec<_> = inputs.collect::<Result<_>>()?;
-        if let Some(response) = inputs
-            .iter()
-            .find_map(|input| too_long(files, input.ids.len()))
-        {
-            return Ok(response);
-        }
-        let _computing = Computing::start();
-        let mut scores = Vec::new();
-        for input in &inputs {
-            let logits = model.logits(&input.ids, &input.segments)?;
-            let verdict = Distribution::new(&logits)?;
-            let logprob = verdict.logprobs();
-            scores.push(PairScores {
-                entailment: logprob(labels.entailment).exp(),
-                contradiction: labels
-                    .contradiction
-                    .map_or(0.0, |label| logprob(label).exp()),
-            });
-        }
-        let tokens = inputs.iter().map(|input| input.ids.len()).sum();
-        Ok(response(Reply::Pairs(scores), tokens, 0))
-    }
 }
 
-fn too_long(files: &Files, tokens: usize) -> Option<Response> {
-    let (name, window) = (&files.info.facts.name, files.architecture.window());
+pub fn too_long(files: &Files, tokens: usize) -> Option<Response> {
+    let (name, window) = (&files.info.facts.name, files.window);
     (tokens > window).then(|| {
         let cause = format!("the input has {tokens} tokens, and {name} takes at most {window}");
         response(Reply::TooLong(cause), 0, 0)
     })
 }
 
-fn response(reply: Reply, input_tokens: usize, output_tokens: usize) -> Response {
+pub fn response(reply: Reply, input_tokens: usize, output_tokens: usize) -> Response {
     let usage = Usage {
         input_tokens: Some(input_tokens as u64),
         output_tokens: Some(output_tokens as u64),

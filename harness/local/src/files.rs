@@ -1,56 +1,75 @@
-//! Finds a model's files, in a folder or on the hub, and what they say about it.
+//! A model's files, and what they say about it.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use ragtrial_core::hash::Hasher;
 use ragtrial_core::manifest::ModelFacts;
+use ragtrial_core::spec::ModelSpec;
 use ragtrial_core::{Error, Result};
-use ragtrial_fetch::{Repository, Settings, is_plain_name, sha256_of};
+use ragtrial_fetch::Settings;
 use ragtrial_models::{ModelInfo, Task};
-use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::arch::{self, Architecture};
+use crate::checker::{Checker, Hhem, PairTemplate};
+use crate::checkpoint::parameters;
+use crate::embedder::Embedder;
+use crate::layer::Arithmetic;
+use crate::source::{Source, text};
 use crate::template::ChatTemplate;
-
-const WEIGHTS: &str = "model.safetensors";
-const INDEX: &str = "model.safetensors.index.json";
+use crate::tokenizer::TokenizerFiles;
 
 pub struct Files {
     pub info: ModelInfo,
     pub architecture: Box<dyn Architecture>,
+    /// The most tokens of input.
+    pub window: usize,
     pub template: Option<ChatTemplate>,
+    pub pair_template: Option<PairTemplate>,
+    pub embedder: Option<Embedder>,
     /// The tokens that end a reply.
     pub stops: Vec<u32>,
-    pub tokenizer: PathBuf,
+    pub tokenizer: TokenizerFiles,
     pub weights: Vec<PathBuf>,
+    pub arithmetic: Arithmetic,
 }
 
 impl Files {
     /// Everything that could rule a model out is read before its weights are fetched.
-    pub async fn find(name: &str, settings: &Settings) -> Result<Self> {
-        let folder = Path::new(name);
-        let (repository, short_name) = if folder.is_dir() {
-            (None, last_component(folder)?)
-        } else {
-            (Some(Repository::new(name, settings)?), name.to_owned())
-        };
-        let mut source = Source {
-            name,
-            repository,
-            fingerprint: Hasher::default(),
-        };
+    pub async fn find(spec: &ModelSpec, settings: &Settings) -> Result<Self> {
+        let name = spec.model.as_str();
+        let mut source = Source::open(name, settings)?;
         let unsupported = |file: &str, cause| {
             Error::input(cause)
                 .at(format!("{name}, {file}"))
                 .with_help(arch::SUPPORTED)
         };
-        let config = json(&source.required("config.json").await?)?;
+        let mut config = source.required_json("config.json").await?;
+        let mut tokenizer = None;
+        if let Some(hhem) = Hhem::find(&config, &mut source).await? {
+            let inside = Path::new(name).join(&hhem.foundation);
+            let inside = inside.to_str().filter(|_| inside.is_dir());
+            let mut foundation = Source::open(inside.unwrap_or(&hhem.foundation), settings)?;
+            config = hhem.config(&config, foundation.required_json("config.json").await?);
+            tokenizer = Some(foundation.required("tokenizer.json").await?);
+            source.fingerprint.field(foundation.fingerprint.hex());
+        }
+        let written = config.clone();
+        let checker = Checker::complete(&mut config, spec, source.title())?;
         let architecture =
             arch::read(&config).map_err(|cause| unsupported("config.json", cause))?;
+        Checker::check(&config, spec, name, architecture.task())?;
+        let embedder = match architecture.task() {
+            Task::Embed => Some(Embedder::find(&mut source).await?),
+            _ => None,
+        };
+        // The same files answer otherwise when the spec or their name says how to read them.
+        if config != written || checker.template.is_some() {
+            let template = checker.template.as_ref().map(PairTemplate::text);
+            (source.fingerprint).field(json!([config["id2label"], template]).to_string());
+        }
+        let limits = [checker.window, embedder.as_ref().and_then(|e| e.window)];
+        let window = (limits.into_iter().flatten()).fold(architecture.window(), usize::min);
+        let arithmetic = Arithmetic::choose(spec.processing(), architecture.task())?;
         let mut stops = Vec::new();
         if architecture.task() == Task::Generate {
             let generation = source.optional_json("generation_config.json").await?;
@@ -69,13 +88,20 @@ impl Files {
             template = ChatTemplate::new(text, &settings)
                 .map_err(|cause| unsupported("chat template", cause))?;
         }
-        let tokenizer = source.required("tokenizer.json").await?;
+        let tokenizer = match tokenizer {
+            Some(path) => TokenizerFiles::Whole(path),
+            None => {
+                let model_type = config["model_type"].as_str().unwrap_or("");
+                TokenizerFiles::find(&mut source, model_type).await?
+            }
+        };
         let weights = source.weights().await?;
         let info = ModelInfo {
             facts: ModelFacts {
-                name: format!("local/{short_name}"),
+                name: format!("local/{}", source.short_name),
                 endpoint: None,
                 sha256: Some(source.fingerprint.hex()),
+                precision: Some(arithmetic.name().to_owned()),
             },
             task: architecture.task(),
             local: true,
@@ -85,101 +111,21 @@ impl Files {
                     .map(|path| parameters(path))
                     .sum::<Result<_>>()?,
             ),
-            window: Some(architecture.window()),
+            window: Some(window),
         };
         Ok(Self {
             info,
             architecture,
+            window,
             template,
+            pair_template: checker.template,
+            embedder,
             stops,
             tokenizer,
             weights,
+            arithmetic,
         })
     }
-}
-
-struct Source<'a> {
-    name: &'a str,
-    /// `None` when the name is a folder.
-    repository: Option<Repository<'a>>,
-    /// Covers every file that was handed out.
-    fingerprint: Hasher,
-}
-
-impl Source<'_> {
-    fn at_hand(&self, file: &str) -> Option<PathBuf> {
-        match &self.repository {
-            Some(repository) => repository.cached(file),
-            None => Some(Path::new(self.name).join(file)).filter(|path| path.is_file()),
-        }
-    }
-
-    async fn optional(&mut self, file: &str) -> Result<Option<PathBuf>> {
-        let path = match &mut self.repository {
-            Some(repository) => repository.fetch(file).await?,
-            None => self.at_hand(file),
-        };
-        if let Some(path) = &path {
-            self.fingerprint.field(file);
-            self.fingerprint.field(sha256_of(path).await?);
-        }
-        Ok(path)
-    }
-
-    async fn optional_json(&mut self, file: &str) -> Result<Value> {
-        (self.optional(file).await?).map_or(Ok(Value::Null), |path| json(&path))
-    }
-
-    async fn required(&mut self, file: &str) -> Result<PathBuf> {
-        self.optional(file).await?.ok_or_else(|| self.missing(file))
-    }
-
-    fn missing(&self, file: &str) -> Error {
-        let offline = (self.repository.as_ref()).and_then(|hub| hub.missing_offline(file));
-        offline.unwrap_or_else(|| {
-            Error::input(format!("the model {} has no {file}", self.name))
-                .with_help(arch::SUPPORTED)
-        })
-    }
-
-    async fn weights(&mut self) -> Result<Vec<PathBuf>> {
-        let sharded = self.at_hand(WEIGHTS).is_none() && self.at_hand(INDEX).is_some();
-        if !sharded && let Some(path) = self.optional(WEIGHTS).await? {
-            return Ok(vec![path]);
-        }
-        let path = self
-            .optional(INDEX)
-            .await?
-            .ok_or_else(|| self.missing(WEIGHTS))?;
-        let shards = BTreeMap::<String, String>::deserialize(&json(&path)?["weight_map"])
-            .map_err(|error| Error::cannot_read(&path, format!("weight_map: {error}")))?;
-        let mut paths = Vec::new();
-        for shard in shards.into_values().collect::<BTreeSet<_>>() {
-            if !is_plain_name(&shard) {
-                return Err(Error::cannot_read(
-                    &path,
-                    format!("{shard:?} is not a file name"),
-                ));
-            }
-            paths.push(self.required(&shard).await?);
-        }
-        Ok(paths)
-    }
-}
-
-fn last_component(folder: &Path) -> Result<String> {
-    let full = (folder.canonicalize()).map_err(|error| Error::cannot_read(folder, error))?;
-    let name = folder.file_name().or(full.file_name()).unwrap_or_default();
-    Ok(name.to_string_lossy().into_owned())
-}
-
-fn text(path: &Path) -> Result<String> {
-    let text = std::fs::read_to_string(path).map_err(|error| Error::cannot_read(path, error))?;
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
-}
-
-fn json(path: &Path) -> Result<Value> {
-    serde_json::from_str(&text(path)?).map_err(|error| Error::cannot_read(path, error))
 }
 
 /// `eos_token_id` is one id or a list of them.
@@ -189,27 +135,4 @@ fn end_tokens(config: &Value) -> impl Iterator<Item = u32> {
         .as_array()
         .map_or(std::slice::from_ref(ids), Vec::as_slice);
     ids.iter().filter_map(|id| id.as_u64()?.try_into().ok())
-}
-
-/// Counts the values in a safetensors file from its header.
-fn parameters(path: &Path) -> Result<u64> {
-    #[derive(Deserialize)]
-    struct Entry {
-        shape: Option<Vec<u64>>,
-    }
-    const LARGEST_HEADER: u64 = 100_000_000;
-
-    let header = || -> std::io::Result<BTreeMap<String, Entry>> {
-        let (mut file, mut length) = (File::open(path)?, [0; 8]);
-        file.read_exact(&mut length)?;
-        let header = file.take(u64::from_le_bytes(length).min(LARGEST_HEADER));
-        Ok(serde_json::from_reader(std::io::BufReader::new(header))?)
-    };
-    let header = header().map_err(|error| {
-        Error::cannot_read(path, format!("it is not a safetensors file ({error})"))
-            .with_help("fetch it again; in a git clone, run `git lfs pull`")
-    })?;
-    let shapes = header.into_values().filter_map(|entry| entry.shape);
-    let sizes = shapes.map(|shape| shape.into_iter().fold(1, u64::saturating_mul));
-    Ok(sizes.fold(0, u64::saturating_add))
 }

@@ -4,19 +4,26 @@
 //! and no sum depends on how many threads share it.
 
 mod arch;
+mod checker;
+mod checkpoint;
 mod cores;
 mod distribution;
+mod embedder;
 mod engine;
 mod files;
 mod kernel;
 mod layer;
 mod prompts;
+mod reader;
+mod source;
 mod template;
+mod tokenizer;
 mod vocabulary;
 
 use std::sync::{Arc, OnceLock};
 
 use futures::future::BoxFuture;
+use ragtrial_core::spec::ModelSpec;
 use ragtrial_core::{Error, Result};
 use ragtrial_models::{Backend, CallError, LocalModels, ModelInfo, Request, Response};
 
@@ -45,7 +52,7 @@ impl Candle {
     /// The token ids that a model reads for each request, to compare with a reference's.
     #[doc(hidden)]
     pub async fn input_ids(&self, model: &str, requests: &[Request]) -> Result<Vec<Vec<u32>>> {
-        let files = Files::find(model, &self.hub).await?;
+        let files = Files::find(&ModelSpec::new(ModelSpec::LOCAL, model), &self.hub).await?;
         let vocabulary = Vocabulary::load(&files.tokenizer)?;
         let prompt = |messages| vocabulary.prompt(messages, files.template.as_ref());
         let mut inputs = Vec::new();
@@ -53,13 +60,10 @@ impl Candle {
             match request {
                 Request::Chat(chat) => inputs.push(prompt(&chat.messages)),
                 Request::Choice(choice) => inputs.push(prompt(&choice.messages)),
-                Request::Classify(pairs) => {
-                    inputs.extend(pairs.iter().map(|pair| Ok(vocabulary.pair(pair)?.ids)));
-                }
-                Request::System(_) => return Err(Error::input("a model is not a system")),
-                Request::Embed(_) | Request::Rerank(_) => {
-                    return Err(Error::input("a local model cannot embed or rerank"));
-                }
+                _ => match reader::inputs(&files, &vocabulary, request) {
+                    Ok(all) => inputs.extend(all.into_iter().map(|tokens| Ok(tokens.ids))),
+                    Err(error) => inputs.push(Err(error)),
+                },
             }
         }
         let inputs: tokenizers::Result<_> = inputs.into_iter().collect();
@@ -74,10 +78,10 @@ impl Default for Candle {
 }
 
 impl LocalModels for Candle {
-    fn open<'a>(&'a self, name_or_folder: &'a str) -> BoxFuture<'a, Result<Arc<dyn Backend>>> {
+    fn open_model<'a>(&'a self, spec: &'a ModelSpec) -> BoxFuture<'a, Result<Arc<dyn Backend>>> {
         Box::pin(async move {
             let model = Model {
-                files: Arc::new(Files::find(name_or_folder, &self.hub).await?),
+                files: Arc::new(Files::find(spec, &self.hub).await?),
                 engine: Arc::default(),
             };
             Ok(Arc::new(model) as Arc<dyn Backend>)

@@ -1,13 +1,14 @@
 //! Text to tokens and back.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::ops::Range;
 
-use ragtrial_core::Error;
 use ragtrial_models::{Message, Pair};
 use tokenizers::{Encoding, Result, Tokenizer};
 
+use crate::checker::PairTemplate;
 use crate::template::ChatTemplate;
+use crate::tokenizer::TokenizerFiles;
 
 /// The share of a text that may be unknown to the model. A prompt's limit is lower because its
 /// instructions, which the model can read, dilute the user's text, which it cannot.
@@ -24,13 +25,41 @@ pub struct Vocabulary {
 pub struct Tokens {
     pub ids: Vec<u32>,
     pub segments: Vec<u32>,
+    /// For each token that the tokenizer did not add: which text it is from, and its bytes there.
+    pub places: Vec<Option<(usize, Range<usize>)>>,
+}
+
+impl Tokens {
+    /// Drops tokens from the end of the longer text until `window` are left. True if it did.
+    pub fn cut_to(&mut self, window: usize) -> bool {
+        let excess = self.ids.len().saturating_sub(window);
+        let mut lengths = [0; 2];
+        let parts = || self.places.iter().map(|place| Some(place.as_ref()?.0));
+        parts().flatten().for_each(|part| lengths[part] += 1usize);
+        for _ in 0..excess {
+            let longer = usize::from(lengths[1] >= lengths[0]);
+            lengths[longer] = lengths[longer].saturating_sub(1);
+        }
+        let mut kept = Self::default();
+        for (index, part) in parts().enumerate() {
+            if let Some(part) = part {
+                let Some(left) = lengths[part].checked_sub(1) else {
+                    continue;
+                };
+                lengths[part] = left;
+            }
+            kept.ids.push(self.ids[index]);
+            kept.segments.push(self.segments[index]);
+            kept.places.push(self.places[index].clone());
+        }
+        *self = kept;
+        excess > 0
+    }
 }
 
 impl Vocabulary {
-    pub fn load(path: &Path) -> ragtrial_core::Result<Self> {
-        let unreadable = |error| Error::cannot_read(path, error);
-        let mut tokenizer = Tokenizer::from_file(path).map_err(unreadable)?;
-        (tokenizer.with_padding(None).with_truncation(None)).map_err(unreadable)?;
+    pub fn load(files: &TokenizerFiles) -> ragtrial_core::Result<Self> {
+        let tokenizer = files.load()?;
         let special: BTreeMap<_, _> = (tokenizer.get_added_tokens_decoder().into_iter())
             .filter(|(_, token)| token.special)
             .map(|(id, token)| (id, token.content))
@@ -58,7 +87,7 @@ impl Vocabulary {
             }
         };
         let encoding = self.tokenizer.encode(text.as_str(), template.is_none())?;
-        self.check_readable(&encoding, 0, &text, UNKNOWN_IN_PROMPT)?;
+        self.check_readable(&encoding, 0, &text, 0..text.len(), UNKNOWN_IN_PROMPT)?;
         let tokens = self.spell_out(&encoding, |(start, end)| {
             template.is_none() || quoted.iter().any(|&place| start < place && place < end)
         })?;
@@ -71,9 +100,38 @@ impl Vocabulary {
     pub fn pair(&self, pair: &Pair) -> Result<Tokens> {
         let texts = (pair.premise.as_str(), pair.hypothesis.as_str());
         let encoding = self.tokenizer.encode(texts, true)?;
-        self.check_readable(&encoding, 0, texts.0, UNKNOWN_IN_TEXT)?;
-        self.check_readable(&encoding, 1, texts.1, UNKNOWN_IN_TEXT)?;
+        self.check_readable(&encoding, 0, texts.0, 0..texts.0.len(), UNKNOWN_IN_TEXT)?;
+        self.check_readable(&encoding, 1, texts.1, 0..texts.1.len(), UNKNOWN_IN_TEXT)?;
         self.spell_out(&encoding, |_| true)
+    }
+
+    /// The template's own special tokens stay special.
+    pub fn filled(&self, template: &PairTemplate, pair: &Pair) -> Result<Tokens> {
+        let (text, parts) = template.fill(pair);
+        let encoding = self.tokenizer.encode(text.as_str(), true)?;
+        for part in &parts {
+            self.check_readable(&encoding, 0, &text, part.clone(), UNKNOWN_IN_TEXT)?;
+        }
+        self.spell_out(&encoding, |(start, end)| {
+            let token = text.get(start..end).unwrap_or_default();
+            let start = end - token.trim_start().len();
+            parts.iter().any(|part| part.contains(&start))
+        })
+    }
+
+    /// A query alone, or with a passage to be ranked for it.
+    pub fn query(&self, query: &str, passage: Option<&str>) -> Result<Tokens> {
+        let encoding = match passage {
+            Some(passage) => self.tokenizer.encode((query, passage), true)?,
+            None => self.tokenizer.encode(query, true)?,
+        };
+        self.check_readable(&encoding, 0, query, 0..query.len(), UNKNOWN_IN_TEXT)?;
+        self.spell_out(&encoding, |_| true)
+    }
+
+    /// A passage that the model cannot read is no failure: it only matches nothing.
+    pub fn passage(&self, text: &str) -> Result<Tokens> {
+        self.spell_out(&self.tokenizer.encode(text, true)?, |_| true)
     }
 
     /// The rendered chat, and a byte offset inside each special token that a message quotes.
@@ -110,6 +168,7 @@ impl Vocabulary {
         is_quoted: impl Fn((usize, usize)) -> bool,
     ) -> Result<Tokens> {
         let mut tokens = Tokens::default();
+        let parts = encoding.get_sequence_ids();
         for (index, &id) in encoding.get_ids().iter().enumerate() {
             let from_text = encoding.get_special_tokens_mask()[index] == 0
                 && Some(id) != self.unknown
@@ -126,6 +185,9 @@ impl Vocabulary {
                 }
             }
             (tokens.segments).resize(tokens.ids.len(), encoding.get_type_ids()[index]);
+            let (start, end) = encoding.get_offsets()[index];
+            let part = parts[index].filter(|_| encoding.get_special_tokens_mask()[index] == 0);
+            (tokens.places).resize(tokens.ids.len(), part.map(|part| (part, start..end)));
         }
         Ok(tokens)
     }
@@ -137,6 +199,7 @@ impl Vocabulary {
         encoding: &Encoding,
         part: usize,
         text: &str,
+        within: Range<usize>,
         limit: f64,
     ) -> Result<()> {
         let letters = |text: &str| -> usize {
@@ -149,19 +212,22 @@ impl Vocabulary {
             .zip(encoding.get_sequence_ids());
         let unknown: usize = (encoding.get_ids().iter().zip(spans))
             .filter(|&(&id, (_, sequence))| Some(id) == self.unknown && sequence == Some(part))
-            .filter_map(|(_, (&(start, end), _))| text.get(start..end))
+            .filter_map(|(_, (&(start, end), _))| {
+                text.get(start.max(within.start)..end.min(within.end))
+            })
             .filter(|span| !self.special.values().any(|token| token == span))
             .map(letters)
             .sum();
-        let share = unknown as f64 / letters(text).max(1) as f64;
+        let share = unknown as f64 / letters(&text[within]).max(1) as f64;
         if share <= limit {
             return Ok(());
         }
         let percent = 100.0 * share.min(1.0);
         Err(format!(
             "its vocabulary lacks {percent:.0}% of the text's letters; use a multilingual model, \
-             such as Qwen/Qwen2.5-0.5B-Instruct to generate or \
-             MoritzLaurer/mDeBERTa-v3-base-mnli-xnli to judge"
+             such as Qwen/Qwen2.5-0.5B-Instruct to generate, \
+             MoritzLaurer/mDeBERTa-v3-base-mnli-xnli to judge or \
+             sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 to embed"
         )
         .into())
     }

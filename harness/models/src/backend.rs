@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use futures::future::BoxFuture;
 use ragtrial_core::manifest::ModelFacts;
+use ragtrial_core::spec::{ModelSpec, Processing};
 use ragtrial_core::{Error, Result};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
@@ -36,7 +37,26 @@ pub trait Backend: Send + Sync {
 /// Opens in-process models. The facade hands one in, so that only it depends on candle.
 pub trait LocalModels: Send + Sync {
     /// Finds or downloads a model's files. Its weights are loaded by the first call.
-    fn open<'a>(&'a self, name_or_folder: &'a str) -> BoxFuture<'a, Result<Arc<dyn Backend>>>;
+    fn open_model<'a>(&'a self, spec: &'a ModelSpec) -> BoxFuture<'a, Result<Arc<dyn Backend>>>;
+
+    /// The same, for a model whose files say all that is needed.
+    fn open_with<'a>(
+        &'a self,
+        name_or_folder: &'a str,
+        processing: Processing,
+    ) -> BoxFuture<'a, Result<Arc<dyn Backend>>> {
+        let spec = ModelSpec {
+            precision: processing.precision,
+            device: processing.device,
+            ..ModelSpec::new(ModelSpec::LOCAL, name_or_folder)
+        };
+        Box::pin(async move { self.open_model(&spec).await })
+    }
+
+    /// The same, with the default precision and device.
+    fn open<'a>(&'a self, name_or_folder: &'a str) -> BoxFuture<'a, Result<Arc<dyn Backend>>> {
+        self.open_with(name_or_folder, Processing::default())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,6 +78,25 @@ pub enum Task {
     Generate,
     /// Takes [`Request::Classify`].
     Classify,
+    /// Takes [`Request::Tag`].
+    Tag,
+    /// A local model that takes [`Request::Embed`] and its two kin.
+    Embed,
+    /// A local model that takes [`Request::Rerank`].
+    Rerank,
+}
+
+impl Task {
+    /// Completes "it is".
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Generate => "a language model",
+            Self::Classify => "a classifier of pairs",
+            Self::Tag => "a classifier of tokens",
+            Self::Embed => "an embedding model",
+            Self::Rerank => "a reranker",
+        }
+    }
 }
 
 /// Why a call has no usable reply.

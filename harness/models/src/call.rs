@@ -41,6 +41,7 @@ impl<'a> Call<'a> {
             name,
             endpoint,
             sha256,
+            precision,
         } = &model.facts;
         let mut key = Hasher::default();
         key.field(name);
@@ -49,6 +50,9 @@ impl<'a> Call<'a> {
         key.field(run.map(|run| run.to_string()).unwrap_or_default());
         key.field(attempt.to_string());
         key.field(&request_json);
+        if let Some(precision) = precision {
+            key.field(precision);
+        }
         Ok(Self {
             key: key.hex(),
             model: &model.facts,
@@ -79,7 +83,13 @@ impl<'a> Call<'a> {
                 all.iter()
                     .all(|s| s.entailment.is_finite() && s.contradiction.is_finite()),
             ),
-            (Request::Embed(texts), Reply::Vectors(all)) => (all.len() == texts.len(), true),
+            (Request::Embed(texts) | Request::EmbedPassages(texts), Reply::Vectors(all)) => {
+                (all.len() == texts.len(), true)
+            }
+            (Request::EmbedQuery(_), Reply::Vectors(all)) => (all.len() == 1, true),
+            (Request::Tag(_), Reply::Tokens(all)) => {
+                (true, all.iter().all(|token| token.support.is_finite()))
+            }
             (Request::Rerank(asked), Reply::Relevance(all)) => {
                 (all.len() == asked.texts.len(), true)
             }

@@ -171,7 +171,15 @@ impl Door {
 
     /// Logs what the spec leaves to files or to the environment, which a replay does not read.
     async fn logged_backend(&self, spec: &ModelSpec) -> Result<Arc<dyn Backend>> {
-        let name = format!("{}/{}", spec.provider, spec.model);
+        let mut name = format!("{}/{}", spec.provider, spec.model);
+        // One spec may run the same files in two ways.
+        if spec.processing() != Default::default() {
+            name += &format!(" {}", serde_json::json!([spec.precision, spec.device]));
+        }
+        if spec.labels.is_some() || spec.template.is_some() {
+            let reading = sha256(serde_json::json!([spec.labels, spec.template]).to_string());
+            name += &format!(" {reading:.12}");
+        }
         let backend = match &self.dispatcher.replay {
             None => {
                 self.dispatcher
@@ -203,9 +211,9 @@ impl Door {
             return remote::open(spec, &self.environment, &self.dispatcher);
         }
         match &self.local {
-            Some(local) if self.dispatcher.rehearsal.is_some() => (local.open(&spec.model).await)
+            Some(local) if self.dispatcher.rehearsal.is_some() => (local.open_model(spec).await)
                 .or_else(|cause| absent_model(&spec.model).ok_or(cause)),
-            Some(local) => local.open(&spec.model).await,
+            Some(local) => local.open_model(spec).await,
             None => Err(Error::input(format!(
                 "cannot run `local/{}`: this program has no in-process models",
                 spec.model

@@ -45,7 +45,7 @@ pub use reading::json_in;
 pub use remote::batch::{Busy, Seat};
 pub use request::{
     Chat, Choice, Completion, Finish, JsonFormat, Message, Pair, PairScores, Query, Reply, Request,
-    Rerank, Response, Role, TokenLogprob, Usage,
+    Rerank, Response, Role, TokenLogprob, TokenSupport, Usage,
 };
 pub use system::{NO_REPLY, check_system};
 

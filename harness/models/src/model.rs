@@ -1,6 +1,6 @@
 //! A model as the stages see it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
 use ragtrial_core::hash::Hasher;
@@ -12,7 +12,7 @@ use crate::dispatch::{Dispatcher, Origin};
 use crate::money::Tariff;
 use crate::{
     Backend, CallError, Caller, Chat, Choice, Completion, Finish, ModelInfo, Pair, PairScores,
-    Query, Reply, Request, Rerank, excerpt, lock, remote,
+    Query, Reply, Request, Rerank, Task, TokenSupport, excerpt, lock, remote,
 };
 
 const FRESH_ATTEMPTS: u32 = 3;
@@ -29,6 +29,8 @@ pub struct Model {
     pub(crate) tariff: Tariff,
     /// The settings that some reply was made without, by the stage that asked.
     unapplied: Arc<Mutex<BTreeSet<(&'static str, String)>>>,
+    /// How many texts each call cut to the model's window, by its key.
+    cut_texts: Arc<Mutex<BTreeMap<String, u64>>>,
 }
 
 impl std::fmt::Debug for Model {
@@ -44,6 +46,7 @@ impl Model {
             backend,
             dispatcher,
             unapplied: Arc::default(),
+            cut_texts: Arc::default(),
         }
     }
 
@@ -151,15 +154,81 @@ impl Model {
         }
     }
 
-    /// A vector for each text, in order. All have one length.
+    /// The support of each token of the hypothesis, in order.
+    pub async fn tag(&self, pair: Pair, caller: &Caller) -> Result<Vec<TokenSupport>, CallError> {
+        match self.ask(Request::Tag(pair), 1, caller).await? {
+            (Reply::Tokens(tokens), _) => Ok(tokens),
+            _ => Err(mismatch(&self.info().facts)),
+        }
+    }
+
+    /// Refuses a local model that was made for something else. What an endpoint can do, or a model
+    /// that a dry run has not downloaded, shows only when it is asked.
+    pub fn check_task(&self, task: Task) -> Result<(), Error> {
+        let info = self.info();
+        if !info.local || info.facts.sha256.is_none() || info.task == task {
+            return Ok(());
+        }
+        let (own, wanted) = (info.task.description(), task.description());
+        Err(
+            Error::input(format!("{} is {own}, not {wanted}", info.facts.name))
+                .with_help("docs/models.md lists models of each kind"),
+        )
+    }
+
+    /// The vector of a question, to compare with those of passages.
+    pub async fn embed_query(&self, query: &str, caller: &Caller) -> Result<Vec<f32>, CallError> {
+        let request = match self.info().local {
+            true => Request::EmbedQuery(query.to_owned()),
+            false => Request::Embed(vec![query.to_owned()]),
+        };
+        match self.ask(request, 1, caller).await? {
+            (Reply::Vectors(vectors), _) => Ok(vectors.concat()),
+            _ => Err(mismatch(&self.info().facts)),
+        }
+    }
+
+    /// Says how many texts it has cut to its window so far, if any.
+    pub fn note_on_cuts(&self) -> Option<String> {
+        let count: u64 = lock(&self.cut_texts).values().sum();
+        let (name, window) = (&self.info().facts.name, self.info().window?);
+        (count > 0).then(|| {
+            format!("{name} reads at most {window} tokens. Texts cut to that length: {count}.")
+        })
+    }
+
+    /// A vector for each text, in order, to compare with each other. No text is cut.
     pub async fn embed(
         &self,
         texts: &[String],
         caller: &Caller,
     ) -> Result<Vec<Vec<f32>>, CallError> {
+        self.vectors(Request::Embed, texts, caller).await
+    }
+
+    /// A vector for each passage, in order. [`Self::note_on_cuts`] counts those that were cut.
+    pub async fn embed_passages(
+        &self,
+        texts: &[String],
+        caller: &Caller,
+    ) -> Result<Vec<Vec<f32>>, CallError> {
+        let request = match self.info().local {
+            true => Request::EmbedPassages,
+            false => Request::Embed,
+        };
+        self.vectors(request, texts, caller).await
+    }
+
+    /// All have one length.
+    async fn vectors(
+        &self,
+        request: fn(Vec<String>) -> Request,
+        texts: &[String],
+        caller: &Caller,
+    ) -> Result<Vec<Vec<f32>>, CallError> {
         let mut all: Vec<Vec<f32>> = Vec::with_capacity(texts.len());
         for part in texts.chunks(self.most_inputs()) {
-            match self.ask(Request::Embed(part.to_vec()), 1, caller).await? {
+            match self.ask(request(part.to_vec()), 1, caller).await? {
                 (Reply::Vectors(vectors), _) => all.extend(vectors),
                 _ => return Err(mismatch(&self.info().facts)),
             }
@@ -255,6 +324,9 @@ impl Model {
             Some(rehearsal) => rehearsal.answer(&call, self.dispatcher.peek(&call)?, caller),
             None => self.dispatcher.answer(&*self.backend, &call).await?,
         };
+        if let Some(count) = answered.response.usage.cut_texts {
+            lock(&self.cut_texts).insert(call.key.clone(), count);
+        }
         caller.record(call, &answered);
         match answered.response.reply.clone() {
             Reply::TooLong(cause) => Err(CallError::TooLong(cause)),

@@ -56,6 +56,10 @@ pub fn check_model(spec: &ModelSpec) -> Result<()> {
 }
 
 fn check_local(spec: &ModelSpec) -> Result<()> {
+    if spec.device.is_some() && spec.precision == Some(ragtrial_core::spec::Precision::Int8) {
+        return Err(Error::input("`precision: int8` runs only on the CPU")
+            .with_help("remove `precision` or `device`"));
+    }
     let keys = [
         ("base_url", spec.base_url.is_some()),
         ("api_key_env", spec.api_key_env.is_some()),
@@ -77,6 +81,16 @@ fn check_local(spec: &ModelSpec) -> Result<()> {
 }
 
 fn check_remote(spec: &ModelSpec) -> Result<()> {
+    if spec.processing() != Default::default() {
+        return Err(
+            Error::input("`precision` and `device` apply only to provider `local`")
+                .with_help("remove them; an endpoint decides how its model runs"),
+        );
+    }
+    if spec.labels.is_some() || spec.template.is_some() {
+        let cause = "`labels` and `template` apply only to provider `local`";
+        return Err(Error::input(cause).with_help("remove them"));
+    }
     if let Some(base_url) = &spec.base_url {
         Address::parse(base_url, "`base_url`")?;
     }

@@ -19,6 +19,12 @@ pub enum Request {
     System(Query),
     /// Answered by [`Reply::Vectors`], one for each text.
     Embed(Vec<String>),
+    /// The same for passages to be searched, which a local model cuts to its window and counts.
+    EmbedPassages(Vec<String>),
+    /// The same for one question. A local model may read it otherwise than a passage.
+    EmbedQuery(String),
+    /// Answered by [`Reply::Tokens`], for the tokens of the hypothesis.
+    Tag(Pair),
     /// Answered by [`Reply::Relevance`], one for each text.
     Rerank(Rerank),
 }
@@ -29,6 +35,7 @@ impl Request {
         match self {
             Self::Chat(chat) => chat.temperature == 0.0,
             Self::Choice(_) | Self::Classify(_) | Self::Embed(_) | Self::Rerank(_) => true,
+            Self::EmbedPassages(_) | Self::EmbedQuery(_) | Self::Tag(_) => true,
             Self::System(_) => false,
         }
     }
@@ -123,6 +130,7 @@ pub enum Reply {
     /// One for each option, summing to 1.
     Probabilities(Vec<f64>),
     Pairs(Vec<PairScores>),
+    Tokens(Vec<TokenSupport>),
     Vectors(Vec<Vec<f32>>),
     /// Higher is more relevant. The scale is the server's own.
     Relevance(Vec<f64>),
@@ -172,12 +180,35 @@ pub struct TokenLogprob {
     pub top: Vec<(String, f64)>,
 }
 
+impl TokenLogprob {
+    /// OpenAI gives -9999 for a token outside its list. The list's last entry then bounds it.
+    pub fn bounded_logprob(&self) -> f64 {
+        const UNLISTED: f64 = -100.0;
+        let listed = self.top.iter().map(|(_, logprob)| *logprob);
+        let last = listed
+            .filter(|&logprob| logprob > UNLISTED)
+            .reduce(f64::min);
+        match self.logprob > UNLISTED {
+            true => self.logprob.min(0.0),
+            false => last.unwrap_or(UNLISTED),
+        }
+    }
+}
+
 /// The probabilities of an entailment model; what they leave to 1 is neutral.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PairScores {
     pub entailment: f64,
     /// 0 for a model that has no such label.
     pub contradiction: f64,
+}
+
+/// The probability that the premise supports one token of the hypothesis.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TokenSupport {
+    /// In bytes.
+    pub span: std::ops::Range<usize>,
+    pub support: f64,
 }
 
 /// Token counts, where the model reports them. The details are parts of the two totals.
@@ -194,6 +225,9 @@ pub struct Usage {
     /// Of the output, what was thinking.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reasoning_tokens: Option<u64>,
+    /// How many texts a local embedding model or reranker read only up to its window.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cut_texts: Option<u64>,
     /// The call went in a batch, which has its own price.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub batched: bool,

@@ -1,7 +1,10 @@
 //! The architectures. A new one is a file with a `Config`, and a line in [`read`].
 
+mod bert;
 mod deberta;
+mod head;
 mod llama;
+mod modernbert;
 mod rope;
 mod t5;
 
@@ -12,6 +15,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::layer::{Memory, Weights};
+pub use head::{Head, Labels};
 
 /// Reads `config.json`, or says what in it is not supported.
 pub fn read(config: &Value) -> Result<Box<dyn Architecture>, String> {
@@ -21,17 +25,26 @@ pub fn read(config: &Value) -> Result<Box<dyn Architecture>, String> {
     {
         return Err("quantised weights are not supported".into());
     }
+    let class = config["architectures"][0].as_str();
+    let classifies = class.is_some_and(|class| class.ends_with("Classification"))
+        || config.get("label_tokens").is_some();
     match config["model_type"].as_str() {
+        Some("t5") if classifies => parsed::<t5::checker::Config>(config),
         Some("t5") => checked::<t5::Config>(config, "ForConditionalGeneration"),
         Some("llama" | "mistral" | "qwen2") => checked::<llama::Config>(config, "ForCausalLM"),
-        Some("deberta-v2") => checked::<deberta::Config>(config, "ForSequenceClassification"),
+        Some("deberta" | "deberta-v2") => checked::<deberta::Config>(config, "Classification"),
+        Some("bert" | "roberta" | "xlm-roberta" | "distilbert" | "mpnet") => {
+            parsed::<bert::Config>(config)
+        }
+        Some("modernbert") => parsed::<modernbert::Config>(config),
         Some(other) => Err(format!("the model type {other:?} is not supported")),
         None => Err("it names no model_type".into()),
     }
 }
 
-pub const SUPPORTED: &str = "in-process models are T5, Llama, Mistral and Qwen2 to generate, and \
-    DeBERTa-v2 and v3 for entailment, with safetensors weights and a tokenizer.json; \
+pub const SUPPORTED: &str = "in-process models are T5, Llama, Mistral and Qwen2 to generate; \
+    BERT, RoBERTa, XLM-RoBERTa, DistilBERT, MPNet and ModernBERT to embed; and those encoders, \
+    DeBERTa and T5 to classify or rerank, with safetensors or pytorch_model.bin weights; \
     serve any other from an OpenAI-compatible endpoint";
 
 fn checked<C: Architecture + DeserializeOwned + 'static>(
@@ -43,6 +56,12 @@ fn checked<C: Architecture + DeserializeOwned + 'static>(
     {
         return Err(format!("{class} is not supported, only *{head}"));
     }
+    parsed::<C>(config)
+}
+
+fn parsed<C: Architecture + DeserializeOwned + 'static>(
+    config: &Value,
+) -> Result<Box<dyn Architecture>, String> {
     let config = C::deserialize(config).map_err(|error| error.to_string())?;
     config.check()?;
     Ok(Box::new(config))
@@ -94,39 +113,6 @@ pub struct Context {
 }
 
 pub trait Classifier: Send + Sync {
-    /// `segments` tells the pair's two texts apart.
+    /// The outputs of its [`Head`], token after token. `segments` tells a pair's texts apart.
     fn logits(&self, ids: &[u32], segments: &[u32]) -> candle_core::Result<Vec<f32>>;
-}
-
-/// Which outputs of a classifier mean what. Models differ, so only their names are trusted.
-#[derive(Clone, Copy, serde::Deserialize)]
-#[serde(try_from = "std::collections::BTreeMap<String, String>")]
-pub struct Labels {
-    pub entailment: usize,
-    pub contradiction: Option<usize>,
-    count: usize,
-}
-
-impl TryFrom<std::collections::BTreeMap<String, String>> for Labels {
-    type Error = String;
-
-    fn try_from(names: std::collections::BTreeMap<String, String>) -> Result<Self, String> {
-        let count = names.len();
-        let find = |start: &str| {
-            (0..count).find(|index| {
-                let name = names.get(&index.to_string());
-                name.is_some_and(|name| name.to_lowercase().starts_with(start))
-            })
-        };
-        match find("entail") {
-            Some(entailment) if count > 1 => Ok(Self {
-                entailment,
-                contradiction: find("contradict"),
-                count,
-            }),
-            _ => Err(format!(
-                "id2label must name \"entailment\" and another label, but is {names:?}"
-            )),
-        }
-    }
 }

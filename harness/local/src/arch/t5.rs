@@ -1,5 +1,7 @@
 //! T5: the original (ReLU, tied embeddings), and version 1.1 and Flan (gated GELU).
 
+pub mod checker;
+
 use std::num::NonZeroUsize;
 
 use candle_core::{Module, Result, Tensor};
@@ -56,29 +58,56 @@ impl Architecture for Config {
     }
 
     fn load(&self, weights: &Weights) -> Result<Network> {
-        let (words, width) = (self.vocab_size.get(), self.d_model.get());
-        let tied = self.tie_word_embeddings.unwrap_or(true);
-        let scaled = self.scale_decoder_outputs.unwrap_or(tied);
-        let own_head = !tied || (!scaled && weights.has("lm_head.weight"));
-        let head = if own_head { "lm_head" } else { "shared" };
-        let decoder_layers = self.num_decoder_layers.unwrap_or(self.num_layers);
-        Ok(Network::Generator(Box::new(T5 {
-            embedding: Embedding::load(&weights.under("shared"), words, width)?,
-            encoder: self.stack(&weights.under("encoder"), self.num_layers, Mask::None)?,
-            decoder: self.stack(&weights.under("decoder"), decoder_layers, Mask::Causal)?,
-            head: Linear::load(&weights.under(head), width, words)?,
-            output_scale: if scaled {
-                (width as f64).powf(-0.5)
-            } else {
-                1.0
-            },
-            empty: Memory::new(self.num_heads.get(), self.d_kv.get()),
-            start: self.decoder_start_token_id,
-        })))
+        let (t5, head) = (self.network(weights)?, self.head(weights)?);
+        Ok(Network::Generator(Box::new(Writer { t5, head })))
     }
 }
 
 impl Config {
+    /// The table of words has several names, and a file holds it under one of them.
+    fn shared(weights: &Weights) -> Weights {
+        match weights.has("shared.weight") {
+            true => weights.under("shared"),
+            false => weights.under("encoder.embed_tokens"),
+        }
+    }
+
+    fn encoder(&self, weights: &Weights) -> Result<Encoder> {
+        let (words, width) = (self.vocab_size.get(), self.d_model.get());
+        Ok(Encoder {
+            embedding: Embedding::load(&Self::shared(weights), words, width)?,
+            stack: self.stack(&weights.under("encoder"), self.num_layers, Mask::None)?,
+            empty: Memory::new(self.num_heads.get(), self.d_kv.get()),
+        })
+    }
+
+    fn network(&self, weights: &Weights) -> Result<T5> {
+        let decoder_layers = self.num_decoder_layers.unwrap_or(self.num_layers);
+        Ok(T5 {
+            encoder: self.encoder(weights)?,
+            decoder: self.stack(&weights.under("decoder"), decoder_layers, Mask::Causal)?,
+            start: self.decoder_start_token_id,
+        })
+    }
+
+    fn head(&self, weights: &Weights) -> Result<Words> {
+        let (words, width) = (self.vocab_size.get(), self.d_model.get());
+        let tied = self.tie_word_embeddings.unwrap_or(true);
+        let scaled = self.scale_decoder_outputs.unwrap_or(tied);
+        let head = match !tied || (!scaled && weights.has("lm_head.weight")) {
+            true => weights.under("lm_head"),
+            false => Self::shared(weights),
+        };
+        Ok(Words {
+            head: Linear::load(&head, width, words)?,
+            scale: if scaled {
+                (width as f64).powf(-0.5)
+            } else {
+                1.0
+            },
+        })
+    }
+
     fn stack(&self, weights: &Weights, layers: NonZeroUsize, mask: Mask) -> Result<Stack> {
         let block = |index| {
             let weights = weights.under(format!("block.{index}.layer"));
@@ -100,9 +129,10 @@ impl Config {
         let table = "block.0.layer.0.SelfAttention.relative_attention_bias.weight";
         let table = weights.values(table, &[buckets, heads])?;
         let offsets = || 1 - WINDOW as isize..WINDOW as isize;
+        let farthest = self.relative_attention_max_distance.unwrap_or(128);
         let bias = |head| {
             offsets()
-                .map(|o| table[self.bucket(o, mask) * heads + head])
+                .map(|o| table[shared_bucket(o, mask, buckets, farthest) * heads + head])
                 .collect()
         };
         Ok(Stack {
@@ -111,24 +141,6 @@ impl Config {
             position_bias: (0..heads).map(bias).collect(),
             mask,
         })
-    }
-
-    /// Near offsets from query to key have a bucket each, and far ones share, logarithmically.
-    fn bucket(&self, offset: isize, mask: Mask) -> usize {
-        let all = self.relative_attention_num_buckets;
-        let (first, buckets, distance) = match mask {
-            Mask::None if offset > 0 => (all / 2, all / 2, offset.unsigned_abs()),
-            Mask::None => (0, all / 2, offset.unsigned_abs()),
-            Mask::Causal => (0, all, offset.min(0).unsigned_abs()),
-        };
-        let exact = buckets / 2;
-        if distance < exact {
-            return first + distance;
-        }
-        let farthest = self.relative_attention_max_distance.unwrap_or(128);
-        let span = (farthest as f64 / exact as f64).ln() as f32;
-        let far = (distance as f32 / exact as f32).ln() / span * (buckets - exact) as f32;
-        first + exact.saturating_add(far as usize).min(buckets - 1)
     }
 
     fn norm(&self, weights: &Weights) -> Result<Norm> {
@@ -163,14 +175,43 @@ impl Config {
     }
 }
 
+/// Near offsets from query to key have a bucket each, and far ones share, logarithmically.
+pub fn shared_bucket(offset: isize, mask: Mask, all: usize, farthest: usize) -> usize {
+    let (first, buckets, distance) = match mask {
+        Mask::None if offset > 0 => (all / 2, all / 2, offset.unsigned_abs()),
+        Mask::None => (0, all / 2, offset.unsigned_abs()),
+        Mask::Causal => (0, all, offset.min(0).unsigned_abs()),
+    };
+    let exact = buckets / 2;
+    if distance < exact {
+        return first + distance;
+    }
+    let span = (farthest as f64 / exact as f64).ln() as f32;
+    let far = (distance as f32 / exact as f32).ln() / span * (buckets - exact) as f32;
+    first + exact.saturating_add(far as usize).min(buckets - 1)
+}
+
+struct Writer {
+    t5: T5,
+    head: Words,
+}
+
 struct T5 {
-    embedding: Embedding,
-    encoder: Stack,
+    encoder: Encoder,
     decoder: Stack,
-    head: Linear,
-    output_scale: f64,
-    empty: Memory,
     start: u32,
+}
+
+struct Encoder {
+    embedding: Embedding,
+    stack: Stack,
+    empty: Memory,
+}
+
+/// Scores each word of the vocabulary.
+struct Words {
+    head: Linear,
+    scale: f64,
 }
 
 struct Stack {
@@ -228,36 +269,58 @@ impl Stack {
     }
 }
 
-impl Generator for T5 {
-    fn read_prompt(&self, ids: &[u32]) -> Result<Context> {
+impl Encoder {
+    fn states(&self, ids: &[u32]) -> Result<Tensor> {
         let mut hidden = self.embedding.look_up(ids)?;
-        for block in &self.encoder.blocks {
-            hidden = (self.encoder).run(block, &hidden, &mut self.empty.clone(), None)?;
+        for block in &self.stack.blocks {
+            hidden = (self.stack).run(block, &hidden, &mut self.empty.clone(), None)?;
         }
-        let hidden = self.encoder.norm.forward(&hidden)?;
+        self.stack.norm.forward(&hidden)
+    }
+}
+
+impl T5 {
+    /// The state before the decoder's first token.
+    fn encode(&self, ids: &[u32]) -> Result<Context> {
+        let hidden = self.encoder.states(ids)?;
         let mut encoded = Vec::new();
         for cross in self.decoder.blocks.iter().flat_map(|block| &block.cross) {
-            let mut memory = self.empty.clone();
+            let mut memory = self.encoder.empty.clone();
             cross.remember(&hidden, &mut memory)?;
             encoded.push(memory);
         }
-        let mut context = Context {
+        Ok(Context {
             logits: Vec::new(),
-            past: vec![self.empty.clone(); encoded.len()],
+            past: vec![self.encoder.empty.clone(); encoded.len()],
             encoded: encoded.into(),
-        };
-        self.read_token(&mut context, self.start)?;
-        Ok(context)
+        })
     }
 
-    fn read_token(&self, context: &mut Context, id: u32) -> Result<()> {
-        let mut hidden = self.embedding.look_up(&[id])?;
+    fn decode(&self, context: &mut Context, ids: &[u32]) -> Result<Tensor> {
+        let mut hidden = self.encoder.embedding.look_up(ids)?;
         let memories = context.past.iter_mut().zip(context.encoded.iter());
         for (block, (past, encoded)) in self.decoder.blocks.iter().zip(memories) {
             hidden = self.decoder.run(block, &hidden, past, Some(encoded))?;
         }
-        let hidden = (self.decoder.norm.forward(&hidden)? * self.output_scale)?;
-        context.logits = self.head.values(&hidden)?;
+        self.decoder.norm.forward(&hidden)
+    }
+}
+
+impl Words {
+    fn logits(&self, hidden: &Tensor) -> Result<Vec<f32>> {
+        self.head.values(&(hidden * self.scale)?)
+    }
+}
+
+impl Generator for Writer {
+    fn read_prompt(&self, ids: &[u32]) -> Result<Context> {
+        let mut context = self.t5.encode(ids)?;
+        self.read_token(&mut context, self.t5.start)?;
+        Ok(context)
+    }
+
+    fn read_token(&self, context: &mut Context, id: u32) -> Result<()> {
+        context.logits = self.head.logits(&self.t5.decode(context, &[id])?)?;
         Ok(())
     }
 }

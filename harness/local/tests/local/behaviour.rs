@@ -2,7 +2,7 @@ use futures::future::join_all;
 use ragtrial_local::Candle;
 use ragtrial_models::{CallError, Chat, Choice, LocalModels, Message, Reply, Request};
 
-use crate::{LLAMA, NLI, T5, chat, classify, complete, model};
+use crate::{F32, LLAMA, NLI, T5, chat, classify, complete, model};
 
 fn sampled(prompt: &str, seed: u64) -> Chat {
     Chat {
@@ -42,7 +42,7 @@ async fn concurrent_requests_get_the_replies_that_they_get_alone() {
             .collect();
         let together = join_all(requests.iter().map(|request| shared.call(request))).await;
         // A second copy, which has read none of the prompts.
-        let fresh = Candle::new().open(name).await.unwrap();
+        let fresh = Candle::new().open_with(name, F32).await.unwrap();
         for (request, together) in requests.iter().zip(together).rev() {
             assert_eq!(fresh.call(request).await.unwrap(), together.unwrap());
         }

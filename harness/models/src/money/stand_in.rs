@@ -14,6 +14,9 @@ use crate::{
 /// Describes [`assumed_answer`].
 pub const ASSUMED_ANSWER: &str = "3 claims in about 60 tokens, each citing one passage";
 
+/// A request with no more room than this, and without a generator's seed, asks for yes or no.
+const ONE_WORD: u32 = 16;
+
 const SENTENCE: &str =
     "The passage states the fact that was asked for, with its place and the year that it happened";
 
@@ -55,6 +58,7 @@ pub(super) fn response(request: &Request, key: &str, vector_width: usize) -> Res
         Request::Chat(chat) => {
             let text = match &chat.json {
                 Some(json) => instance(&json.schema, &json.schema).to_string(),
+                None if chat.seed.is_none() && chat.max_tokens <= ONE_WORD => "yes".to_owned(),
                 None => assumed_answer(key),
             };
             let usage = counted(
@@ -93,13 +97,24 @@ pub(super) fn response(request: &Request, key: &str, vector_width: usize) -> Res
                 counted(input.sum(), 0),
             )
         }
-        Request::Embed(texts) => {
+        Request::Embed(texts) | Request::EmbedPassages(texts) => {
             let input = texts.iter().map(|text| likely(text));
             (
                 Reply::Vectors(vec![vec![1.0; vector_width]; texts.len()]),
                 counted(input.sum(), 0),
             )
         }
+        Request::EmbedQuery(query) => (
+            Reply::Vectors(vec![vec![1.0; vector_width]]),
+            counted(likely(query), 0),
+        ),
+        Request::Tag(pair) => (
+            Reply::Tokens(vec![crate::TokenSupport {
+                span: 0..pair.hypothesis.len(),
+                support: 1.0,
+            }]),
+            counted(likely(&pair.premise) + likely(&pair.hypothesis), 0),
+        ),
         Request::Rerank(Rerank { query, texts }) => {
             let input = texts.iter().map(|text| likely(query) + likely(text));
             (

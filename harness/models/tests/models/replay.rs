@@ -12,7 +12,7 @@ use crate::{chat, run};
 struct Files;
 
 impl LocalModels for Files {
-    fn open<'a>(&'a self, _: &'a str) -> BoxFuture<'a, Result<Arc<dyn Backend>>> {
+    fn open_model<'a>(&'a self, _: &'a ModelSpec) -> BoxFuture<'a, Result<Arc<dyn Backend>>> {
         Box::pin(async { Ok(Fake::counting("local/tuned") as Arc<dyn Backend>) })
     }
 }

@@ -41,7 +41,7 @@ impl Dense {
         if question.trim().is_empty() {
             return Err(CallError::Failed("the question is blank".to_owned()));
         }
-        let query = unit(model.embed(&[question.to_owned()], caller).await?.concat());
+        let query = unit(model.embed_query(question, caller).await?);
         if let Some(other) = self.vectors.iter().find(|v| v.len() != query.len()) {
             return Err(CallError::Failed(format!(
                 "the question's vector has {} dimensions, and a passage's {}",
@@ -61,7 +61,7 @@ async fn embed(
     caller: &Caller,
 ) -> Result<Vec<Vec<f32>>, CallError> {
     let texts: Vec<_> = batch.iter().map(|passage| passage.titled_text()).collect();
-    model.embed(&texts, caller).await.map_err(|error| {
+    model.embed_passages(&texts, caller).await.map_err(|error| {
         match (error, batch.iter().max_by_key(|passage| passage.text.len())) {
             (CallError::TooLong(cause), Some(longest)) => CallError::TooLong(format!(
                 "{cause}; the longest passage in that request is `{}`",
