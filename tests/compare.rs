@@ -25,7 +25,13 @@ fn examples(wrong: u32) -> impl DoubleEndedIterator<Item = Value> {
 fn score(sandbox: &Sandbox, out: &str, rows: impl IntoIterator<Item = Value>, flags: &[&str]) {
     sandbox.write_rows("answers.jsonl", rows);
     sandbox
-        .ragtrial(&[&["score", "answers.jsonl", "--out", out], flags].concat())
+        .ragtrial(
+            &[
+                &["score", "answers.jsonl", "--judge", "lexical", "--out", out],
+                flags,
+            ]
+            .concat(),
+        )
         .succeeds();
 }
 
@@ -77,7 +83,9 @@ fn flashrags_e5_run_gains_17_questions_and_loses_7() {
     let sandbox = Sandbox::new();
     for (run, out) in [("bm25", "base"), ("e5", "new")] {
         let file = format!("{runs}/{run}/intermediate_data.json");
-        sandbox.ragtrial(&["score", &file, "--out", out]).succeeds();
+        sandbox
+            .ragtrial(&["score", &file, "--judge", "lexical", "--out", out])
+            .succeeds();
     }
     let (status, found, _) = compare(&sandbox, &[]);
     let exact = metric(&found, "exact_match");
@@ -212,8 +220,8 @@ fn different_judges_are_refused_and_the_printed_command_judges_both_without_gene
         }),
     });
     let sandbox = Sandbox::new();
-    let spec =
-        "dataset: data.jsonl\ngenerator: {model: mock, temperature: 0.5}\nruns: 2\nseed: [1, 2]\n";
+    let spec = "dataset: data.jsonl\ngenerator: {model: mock, temperature: 0.5}\nruns: 2\n\
+        seed: [1, 2]\njudges: [lexical]\n";
     sandbox
         .write_rows("data.jsonl", examples(0))
         .write("spec.yaml", endpoint.models() + spec);
@@ -382,7 +390,10 @@ fn a_runs_arms_are_compared_with_the_first_and_answers_stay_text() {
     sandbox
         .write_rows("a.jsonl", examples(0))
         .write_rows("b.jsonl", marked);
-    sandbox.write("spec.yaml", "dataset: {path: [a.jsonl, b.jsonl]}\n");
+    sandbox.write(
+        "spec.yaml",
+        "dataset: {path: [a.jsonl, b.jsonl]}\njudges: [lexical]\n",
+    );
     assert!(
         sandbox
             .run("spec.yaml", "out", &[])

@@ -44,6 +44,19 @@ fn offline_needs_no_network_and_writes_the_whole_run_folder() {
 }
 
 #[test]
+fn detectors_ranks_each_on_every_answer_but_the_refusals_and_can_be_calibrated() {
+    let sandbox = Sandbox::new();
+    offline(&sandbox, "detectors").succeeds();
+    for name in ["length", "novel-words", "factual", "fusion", "cascade"] {
+        let row = sandbox.summary("out", "risk", Some(name));
+        assert_eq!((row.n_ok, row.n_not_applicable), (27, 3), "{name}");
+    }
+    assert_eq!(sandbox.mean("out", "auroc", Some("flag-all")), 0.5);
+    let printed = sandbox.ragtrial(&["calibrate", "out"]).succeeds();
+    assert!(printed.contains("12 of them hallucinated"), "{printed}");
+}
+
+#[test]
 fn a_failed_download_names_the_offline_spec_and_scores_nothing() {
     let sandbox = Sandbox::new();
     let stderr = offline(&sandbox, "quickstart").fails(3, "google/flan-t5-base");
@@ -93,7 +106,13 @@ fn each_benchmark_takes_its_data_by_a_setting() {
             6,
         ),
         ("squad2", "squad2/dev-v2.0-16-articles.json", "f1", None, 2),
-        ("ragtruth", "ragtruth", "hallucination_rate", Some("nli"), 2),
+        (
+            "ragtruth",
+            "ragtruth",
+            "hallucination_rate",
+            Some("verifier"),
+            2,
+        ),
     ];
     for (name, data, metric, judge, trials) in benchmarks {
         let Some(data) = shared_data(data).filter(|_| hub_is_reachable()) else {

@@ -87,7 +87,7 @@ fn a_named_benchmark_is_fetched_once_and_recorded_by_name_and_hash() {
 
     online.offline("run out/spec.yaml --out again").succeeds();
     online
-        .ragtrial("score ragtruth --set dataset.split=train --out out")
+        .ragtrial("score ragtruth --judge lexical --set dataset.split=train --out out")
         .succeeds();
     assert_eq!(
         (online.facts()["examples"].as_u64(), online.requests().len()),
@@ -201,7 +201,9 @@ fn a_cut_download_leaves_nothing_that_looks_complete() {
             Value::Null
         );
         online.served.lock().unwrap().breaks_off = false;
-        online.ragtrial(&format!("score {name}")).succeeds();
+        online
+            .ragtrial(&format!("score {name} --judge lexical"))
+            .succeeds();
     }
 }
 

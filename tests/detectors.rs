@@ -23,6 +23,8 @@ fn judged(labels: &[f64], a: &[f64], b: &[f64]) -> Sandbox {
     (sandbox.ragtrial(&[
         "score",
         "answers.jsonl",
+        "--judge",
+        "lexical",
         "--out",
         "out",
         "--set",

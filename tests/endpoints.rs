@@ -15,7 +15,7 @@ fn experiment(endpoint: &Endpoint, keys: &str) -> Sandbox {
     let spec = format!("dataset: data.jsonl\n{}{keys}", endpoint.models());
     sandbox
         .write_rows("data.jsonl", [row])
-        .write("spec.yaml", spec);
+        .write("spec.yaml", crate::fixture::judged_offline(spec));
     sandbox
 }
 

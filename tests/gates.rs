@@ -30,7 +30,14 @@ fn floors_and_ceilings_test_the_mean() {
         ("hallucination_rate<=0.25", 0),
         ("hallucination_rate<0.25", 1),
     ] {
-        let arguments = ["score", "data.jsonl", "--require", rule];
+        let arguments = [
+            "score",
+            "data.jsonl",
+            "--judge",
+            "lexical",
+            "--require",
+            rule,
+        ];
         assert_eq!(sandbox.ragtrial(&arguments).status, Some(status), "{rule}");
     }
 }
@@ -187,7 +194,7 @@ fn a_run_may_fall_behind_its_baseline_only_so_far() {
     against("hallucination_rate=0.12").fails(1, "failed");
     against("f1=0.1").fails(2, "has no f1");
 
-    let spec = "dataset: ../data.jsonl\nbaseline: ../base\nmax_drop: {faithfulness: 0.1}";
+    let spec = "dataset: ../data.jsonl\njudges: [lexical]\nbaseline: ../base\nmax_drop: {faithfulness: 0.1}";
     sandbox.write("ci/spec.yaml", spec);
     sandbox.run("ci/spec.yaml", "out", &[]).fails(1, "failed");
     sandbox

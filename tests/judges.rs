@@ -45,7 +45,7 @@ fn experiment(endpoint: &Endpoint, questions: usize, rest: &str) -> Sandbox {
     let spec = format!("dataset: data.jsonl\nmetrics: [faithfulness]\nmodels:\n{models}{rest}");
     sandbox
         .write_rows("data.jsonl", (0..questions).map(row))
-        .write("spec.yaml", spec);
+        .write("spec.yaml", crate::fixture::judged_offline(spec));
     sandbox
 }
 

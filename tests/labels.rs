@@ -34,7 +34,15 @@ fn truth(row: &[String]) -> bool {
 
 fn score(sandbox: &Sandbox, examples: impl IntoIterator<Item = Value>) -> String {
     sandbox.write_rows("answers.jsonl", examples);
-    (sandbox.ragtrial(&["score", "answers.jsonl", "--out", "out"])).succeeds()
+    (sandbox.ragtrial(&[
+        "score",
+        "answers.jsonl",
+        "--judge",
+        "lexical",
+        "--out",
+        "out",
+    ]))
+    .succeeds()
 }
 
 fn forty() -> Sandbox {
@@ -200,7 +208,17 @@ fn an_answer_that_runs_repeat_is_labelled_once_and_is_no_more_evidence() {
     )
     .succeeds();
     let once = results(&sandbox)["arms"][0]["judges"][0]["corrected_rate"].clone();
-    (sandbox.ragtrial(&["score", "answers.jsonl", "--out", "out", "--set", "runs=3"])).succeeds();
+    (sandbox.ragtrial(&[
+        "score",
+        "answers.jsonl",
+        "--judge",
+        "lexical",
+        "--out",
+        "out",
+        "--set",
+        "runs=3",
+    ]))
+    .succeeds();
     let thrice = &results(&sandbox)["arms"][0]["judges"][0]["corrected_rate"];
     for end in 0..2 {
         let [a, b] = [&once, thrice].map(|rate| rate["interval"][end].as_f64().unwrap());

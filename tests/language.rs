@@ -64,7 +64,7 @@ fn with_flawed_data() -> Sandbox {
         json!({"question": "人口有多少？", "answer": "人口有十四亿。"}),
     ];
     sandbox.write_rows("rows.jsonl", rows);
-    let spec = "dataset: rows.jsonl\nlanguage: zh\nmax_failure_rate: 1\n";
+    let spec = "dataset: rows.jsonl\nlanguage: zh\nmax_failure_rate: 1\njudges: [lexical]\n";
     sandbox.write("spec.yaml", spec);
     sandbox
 }

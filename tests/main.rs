@@ -2,6 +2,7 @@
 
 mod batches;
 mod browser;
+mod calibrate;
 mod chaos;
 mod claims;
 mod compare;
@@ -22,10 +23,14 @@ mod money;
 mod providers;
 mod published;
 mod query;
+mod ranking;
 mod replay;
 mod resume;
+mod rules;
 mod run;
+mod sampling;
 mod score;
+mod suite;
 mod systems;
 mod trend;
 mod user_files;

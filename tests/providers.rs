@@ -64,7 +64,7 @@ impl Mock {
         let spec = format!("dataset: data.jsonl\nmodels:\n  m: {model}\n{keys}\n");
         sandbox
             .write_rows("specs/data.jsonl", [row])
-            .write(SPEC, spec);
+            .write(SPEC, crate::fixture::judged_offline(spec));
         sandbox
     }
 }
@@ -212,6 +212,18 @@ fn a_system_takes_its_variables_from_the_file_too() {
     assert_no_key_under(&sandbox.path("out"));
 }
 
+#[test]
+fn the_temperature_ladder_ends_at_one_for_anthropic() {
+    let mock = Mock::start(|_| message("The bridge opened in 1932."));
+    let keys = "generator: m\ndetectors: [{kind: selfcheck, variant: ngram}]";
+    let sandbox = mock.experiment("anthropic", "api_key_env: MY_API_KEY", keys);
+    sandbox.write(".env", "MY_API_KEY=key\n");
+    sandbox.run(SPEC, "out", &[]).succeeds();
+    let calls = mock.take_calls().into_iter();
+    let temperatures = calls.filter_map(|(_, call)| call.body["temperature"].as_f64());
+    assert_eq!(temperatures.reduce(f64::max), Some(1.0));
+}
+
 /// Embeds points of the compass, at several lengths, and finds longer texts more relevant.
 fn compass(call: &Call) -> (u16, Value) {
     let texts = call.body.get("input").unwrap_or(&call.body["documents"]);
@@ -289,7 +301,7 @@ fn a_retriever_that_cannot_work_is_refused_before_any_call() {
     let mock = Mock::start(compass);
     let sandbox = searching(&mock);
     for (setting, saying) in [
-        ("retriever.model=local/a/b", "cannot run in this process"),
+        ("retriever.model=local/./no/such", "is not a folder"),
         ("retriever.model=null", "needs an embedding model"),
         ("retriever.kind=bm25", "BM25 takes no `model`"),
         (

@@ -29,7 +29,16 @@ fn squad_predictions_get_the_figures_of_the_official_script() {
         let data = format!("{folder}/dev-v2.0-16-articles.json");
         let answers = format!("{folder}/predictions/{system}.json");
         sandbox
-            .ragtrial(&["score", &data, "--answers", &answers, "--out", "out"])
+            .ragtrial(&[
+                "score",
+                &data,
+                "--judge",
+                "lexical",
+                "--answers",
+                &answers,
+                "--out",
+                "out",
+            ])
             .succeeds();
         for (metric, figure) in metrics.into_iter().zip(figures) {
             let mean = sandbox.mean("out", metric, None);
@@ -50,7 +59,7 @@ fn flashrag_runs_get_the_exact_match_that_flashrag_recorded() {
         };
         let sandbox = Sandbox::new();
         sandbox
-            .ragtrial(&["score", &file, "--out", "out"])
+            .ragtrial(&["score", &file, "--judge", "lexical", "--out", "out"])
             .succeeds();
         assert!(
             (sandbox.mean("out", "exact_match", None) - recorded).abs() < 1e-9,

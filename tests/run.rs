@@ -88,7 +88,7 @@ fn a_claims_span_counts_code_points() {
     let answer = "大桥于1987年通车。渡轮可载90辆车。";
     let row = json!({"question": "介绍一下", "contexts": ["大桥于1987年通车。"], "answer": answer});
     sandbox
-        .write("spec.yaml", "dataset: zh.jsonl")
+        .write("spec.yaml", "dataset: zh.jsonl\njudges: [lexical]")
         .write_rows("zh.jsonl", [row]);
     sandbox.run("spec.yaml", "out", &[]).succeeds();
     let claims = sandbox.rows::<ClaimRow>("out");

@@ -26,12 +26,12 @@ const MAPPING: [&str; 6] = [
 ];
 
 #[test]
-fn a_file_is_scored_with_no_flags_and_the_output_says_what_it_took_and_left() {
+fn a_file_is_scored_with_no_spec_and_the_output_says_what_it_took_and_left() {
     let sandbox = Sandbox::new();
     let csv =
         "user_input,retrieved_contexts,response\nWhen?,['It opened in 1987.'],It opened in 1978.";
     sandbox.write("my answers.csv", csv);
-    let finished = sandbox.ragtrial(&["score", "my answers.csv"]);
+    let finished = sandbox.ragtrial(&["score", "my answers.csv", "--judge", "lexical"]);
     assert!(
         finished.stderr.contains("answer = \"response\""),
         "{}",
@@ -57,9 +57,9 @@ fn a_file_is_scored_with_no_flags_and_the_output_says_what_it_took_and_left() {
 fn standard_input_scores_as_the_file_does_and_is_kept() {
     let sandbox = Sandbox::new();
     sandbox
-        .ragtrial(&["score", &sample(), "--out", "file"])
+        .ragtrial(&["score", &sample(), "--judge", "lexical", "--out", "file"])
         .succeeds();
-    let mut piped = sandbox.command(&["score", "-", "--out", "piped"]);
+    let mut piped = sandbox.command(&["score", "-", "--judge", "lexical", "--out", "piped"]);
     Finished::of(piped.stdin(File::open(sample()).unwrap())).succeeds();
     sandbox.run("piped/spec.yaml", "again", &[]).succeeds();
     assert_eq!(
@@ -80,10 +80,16 @@ fn a_flag_or_the_spec_maps_other_column_names() {
         .ragtrial(&["score", "own.csv"])
         .fails(2, "question");
     sandbox
-        .ragtrial(&[&["score", "own.csv", "--out", "flag"][..], &MAPPING].concat())
+        .ragtrial(
+            &[
+                &["score", "own.csv", "--judge", "lexical", "--out", "flag"][..],
+                &MAPPING,
+            ]
+            .concat(),
+        )
         .succeeds();
-    let spec =
-        "dataset: own.csv\ncolumns: {question: Frage, contexts: Belege, answer: 'Antwort: v2'}";
+    let spec = "dataset: own.csv\njudges: [lexical]\n\
+        columns: {question: Frage, contexts: Belege, answer: 'Antwort: v2'}";
     sandbox
         .write("spec.yaml", spec)
         .run("spec.yaml", "spec", &[])
@@ -109,7 +115,15 @@ fn a_bad_row_stops_the_run_unless_it_is_to_be_counted_and_listed() {
     );
 
     sandbox
-        .ragtrial(&["score", "data.jsonl", "--out", "out", "--skip-bad-rows"])
+        .ragtrial(&[
+            "score",
+            "data.jsonl",
+            "--judge",
+            "lexical",
+            "--out",
+            "out",
+            "--skip-bad-rows",
+        ])
         .succeeds();
     assert_eq!(sandbox.rows::<TrialRow>("out").len(), 2);
     assert!(sandbox.read("out/skipped-rows.txt").contains("line 2"));
@@ -141,7 +155,9 @@ fn init_writes_a_spec_that_runs_and_never_replaces_one() {
             .read("specs/mine.yaml")
             .contains("\"../data/own: 1.csv\"")
     );
-    sandbox.run("specs/mine.yaml", "out", &[]).succeeds();
+    sandbox
+        .run("specs/mine.yaml", "out", &["judges=[lexical]"])
+        .succeeds();
     assert_eq!(sandbox.mean("out", "faithfulness", Some("lexical")), 1.0);
     sandbox.ragtrial(&init).fails(2, "exists already");
 }
@@ -152,7 +168,9 @@ fn init_gives_questions_with_a_corpus_a_retriever_and_a_generator() {
     sandbox
         .ragtrial(&["init", repository("datasets/sample").to_str().unwrap()])
         .succeeds();
-    sandbox.run("ragtrial.yaml", "out", &[]).succeeds();
+    sandbox
+        .run("ragtrial.yaml", "out", &["judges=[lexical]"])
+        .succeeds();
     assert!(sandbox.mean("out", "recall@5", None) > 0.5);
     assert_eq!(sandbox.summary("out", "answer_rate", None).n_ok, 90);
 }
@@ -247,6 +265,8 @@ fn reasoning_before_a_given_answer_is_not_scored() {
         .ragtrial(&[
             "score",
             "a.jsonl",
+            "--judge",
+            "lexical",
             "--out",
             "out",
             "--set",

@@ -47,7 +47,7 @@ fn scored(file: &str) -> Option<Sandbox> {
     let file = shared_data(&format!("user-files/{file}"))?;
     let sandbox = Sandbox::new();
     sandbox
-        .ragtrial(&["score", &file, "--out", "out"])
+        .ragtrial(&["score", &file, "--judge", "lexical", "--out", "out"])
         .succeeds();
     Some(sandbox)
 }

@@ -22,7 +22,7 @@ fn rows(count: usize) -> impl Iterator<Item = Value> {
 
 fn experiment(rows: impl IntoIterator<Item = Value>, keys: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    let spec = format!("dataset: data.jsonl\n{keys}");
+    let spec = crate::fixture::judged_offline(format!("dataset: data.jsonl\n{keys}"));
     sandbox
         .write_rows("data.jsonl", rows)
         .write("spec.yaml", spec);

@@ -107,7 +107,7 @@ fn no_key_model_or_system_is_needed() {
 #[test]
 fn a_dry_run_of_piped_answers_writes_no_folder() {
     let sandbox = experiment(&mock(), 3);
-    let mut command = sandbox.command(&["score", "-", "--dry-run"]);
+    let mut command = sandbox.command(&["score", "-", "--judge", "lexical", "--dry-run"]);
     command.stdin(std::fs::File::open(sandbox.path("data.jsonl")).unwrap());
     assert!(
         Finished::of(&mut command)

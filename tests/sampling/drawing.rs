@@ -97,7 +97,7 @@ fn a_replay_gives_the_same_files_without_a_call() {
 fn a_dry_run_counts_samples_and_comparisons_as_the_run_makes_them() {
     let endpoint = writer();
     let detectors = "detectors: [{kind: selfcheck, variant: prompt, model: mock}, \
-        {kind: semantic-entropy, model: mock, checker: mock, samples: 3}]";
+        {kind: semantic-entropy, model: mock, checker: mock, samples: 3, weighted: true}]";
     let sandbox = experiment(ANSWER, &[], &(endpoint.models() + detectors));
     // Five samples and a question about each. Then three samples, of which the last two and the
     // answer are compared with the first both ways.

@@ -25,9 +25,10 @@ fn experiment(keys: &str) -> Sandbox {
         })
     };
     let sandbox = Sandbox::new();
-    sandbox
-        .write_rows("data.jsonl", [0, 1].map(row))
-        .write("spec.yaml", format!("dataset: data.jsonl\n{keys}"));
+    sandbox.write_rows("data.jsonl", [0, 1].map(row)).write(
+        "spec.yaml",
+        crate::fixture::judged_offline(format!("dataset: data.jsonl\n{keys}")),
+    );
     sandbox
 }
 

@@ -23,9 +23,15 @@ pub struct Finding {
     pub flags: Vec<Flag>,
     /// The figures that the risk was made from, by name. All are finite.
     pub signals: IndexMap<String, f64>,
+    /// Given by a fusion and a cascade.
+    pub level: Option<Level>,
+    /// The tier of a cascade that decided, or [`Self::NEEDS_REVIEW`].
+    pub tier: Option<String>,
 }
 
 impl Finding {
+    pub const NEEDS_REVIEW: &str = "needs review";
+
     pub fn new(risk: f64, explanation: impl Into<String>) -> Self {
         Self {
             explanation: Some(explanation.into()),
@@ -43,6 +49,8 @@ impl Finding {
             explanation: None,
             flags: Vec::new(),
             signals: IndexMap::new(),
+            level: None,
+            tier: None,
         }
     }
 
@@ -53,6 +61,35 @@ impl Finding {
     pub fn with_signal(mut self, name: &str, value: f64) -> Self {
         self.signals.insert(name.to_owned(), value);
         self
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Low,
+    Medium,
+    High,
+    Critical,
+}
+
+impl Level {
+    pub const ALL: [Self; 4] = [Self::Low, Self::Medium, Self::High, Self::Critical];
+
+    /// The risks from which the level is medium, high and critical, unless others are set.
+    pub const FROM: [f64; 3] = [0.20, 0.40, 0.65];
+
+    pub fn of(risk: f64, from: [f64; 3]) -> Self {
+        // A weighted mean of risks of 0.4 may fall a rounding error short of it.
+        Self::ALL[from.iter().filter(|&&from| risk + 1e-12 >= from).count()]
+    }
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+            Self::Critical => "critical",
+        }
     }
 }
 

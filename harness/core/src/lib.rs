@@ -2,6 +2,7 @@
 //!
 //! Nothing here reads a file or calls a model.
 
+pub mod calibration;
 mod claim_class;
 mod dollars;
 mod error;
@@ -9,6 +10,7 @@ mod example;
 mod finding;
 pub mod gate;
 pub mod hash;
+mod knowledge;
 mod language;
 pub mod manifest;
 mod metric;
@@ -22,7 +24,8 @@ pub use claim_class::{ClaimType, Stance};
 pub use dollars::Dollars;
 pub use error::{Error, ErrorKind, Result};
 pub use example::{AnswerScoring, Example, LabelledSpan, Passage, Relevance};
-pub use finding::{Detection, Finding, Flag};
+pub use finding::{Detection, Finding, Flag, Level};
+pub use knowledge::{Knowledge, Triple};
 pub use language::Language;
 pub use metric::{Direction, Metric};
 pub use score::{Reason, Score, Status};

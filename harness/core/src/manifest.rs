@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::spec::SystemRole;
 use crate::{AnswerScoring, Language, Metric};
@@ -39,6 +40,9 @@ pub struct ArmFacts {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub extractor: Option<JudgeFacts>,
     pub judges: Vec<JudgeFacts>,
+    /// What is ranked beside the judges: the spec's detectors, and the parts of its fusions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub detectors: Vec<JudgeFacts>,
     pub metrics: Vec<Metric>,
     /// The metrics that the data does not allow, and why.
     pub unavailable: Vec<Unavailable>,
@@ -46,6 +50,14 @@ pub struct ArmFacts {
     pub labels: Option<LabelSource>,
     /// Whatever else a reader of the numbers must know, in plain sentences.
     pub notes: Vec<String>,
+}
+
+impl ArmFacts {
+    /// The judges, and then the detectors if they have this metric.
+    pub fn scorers(&self, metric: Metric) -> impl Iterator<Item = &JudgeFacts> + Clone {
+        let detectors = self.detectors.iter();
+        (self.judges.iter()).chain(detectors.filter(move |_| metric.is_of_detectors()))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -118,9 +130,69 @@ pub struct JudgeFacts {
     pub prompt: Option<PromptFacts>,
     /// It runs the arm's own generator model.
     pub is_self: bool,
-    /// A panel's members; empty for any other judge.
+    /// A panel's members, a fusion's parts or a cascade's tiers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub members: Vec<JudgeFacts>,
+    /// A detector's `kind` and settings, without the names of files and models. Empty for a judge.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub settings: Map<String, Value>,
+    /// The name and the SHA-256 of each file that a detector reads.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<(String, String)>,
+}
+
+impl JudgeFacts {
+    /// `None` for a judge.
+    pub fn kind(&self) -> Option<&str> {
+        self.settings.get("kind")?.as_str()
+    }
+
+    /// Whether it understands nothing of an answer, and is there to be beaten.
+    pub fn is_floor(&self) -> bool {
+        matches!(self.kind(), Some("length" | "novel-words" | "flag-all"))
+    }
+
+    /// The first way in which the two could score one answer differently: what it is, and each
+    /// one's value.
+    pub fn difference(&self, other: &Self) -> Option<(&'static str, String, String)> {
+        let mut both = self.traits(other).into_iter().zip(other.traits(self));
+        match both.find(|(ours, theirs)| ours != theirs) {
+            Some(((what, ours), (_, theirs))) => Some((what, ours, theirs)),
+            None => (self.members.iter().zip(&other.members)).find_map(|(a, b)| a.difference(b)),
+        }
+    }
+
+    /// Of the settings, only those that `other` does not share.
+    fn traits(&self, other: &Self) -> [(&'static str, String); 6] {
+        let models = self.models.iter().map(|model| {
+            // A run that records no precision was in f32.
+            let precision = model.precision.as_deref().filter(|&name| name != "f32");
+            match (&model.sha256, precision) {
+                (Some(hash), Some(precision)) => {
+                    format!("{} ({hash:.12}, {precision})", model.name)
+                }
+                (Some(hash), None) => format!("{} ({hash:.12})", model.name),
+                (None, _) => model.name.clone(),
+            }
+        });
+        let members = self.members.iter().flat_map(|member| &member.prompt);
+        let mut prompts: Vec<_> = (self.prompt.iter().chain(members))
+            .map(|prompt| format!("{:.12}", prompt.sha256))
+            .collect();
+        prompts.dedup();
+        let settings = (self.settings.iter())
+            .filter(|(key, value)| other.settings.get(*key) != Some(value))
+            .map(|(key, value)| format!("{key}: {value}"));
+        let files = self.files.iter().map(|(_, hash)| format!("{hash:.12}"));
+        [
+            ("model", Vec::from_iter(models).join(" + ")),
+            ("prompt", prompts.join(" + ")),
+            ("method", self.method.clone()),
+            ("version", self.version.to_string()),
+            ("setting", Vec::from_iter(settings).join(", ")),
+            ("file", Vec::from_iter(files).join(" + ")),
+        ]
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -131,6 +203,9 @@ pub struct ModelFacts {
     pub endpoint: Option<String>,
     /// A hash of a local model's files, or of a remote one's `extra_body`.
     pub sha256: Option<String>,
+    /// How a local model multiplied: `int8`, `f32`, or on a GPU such as `f32 (cuda)`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub precision: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

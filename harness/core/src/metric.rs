@@ -76,6 +76,11 @@ impl Metric {
         matches!(self, Faithfulness | HallucinationRate | Risk | Auroc) || self.is_citation()
     }
 
+    /// Detectors have these too, not only judges.
+    pub fn is_of_detectors(self) -> bool {
+        matches!(self, Self::Risk | Self::Auroc)
+    }
+
     pub fn is_citation(self) -> bool {
         matches!(self, Self::CitationPrecision | Self::CitationRecall)
     }

@@ -63,6 +63,14 @@ pub enum Reason {
     Answerable,
     Unanswerable,
     AnswerabilityUnknown,
+    EmptyCell,
+    NoPartApplies,
+    NoSamples,
+    FewSamples,
+    NoSampling,
+    NoQuestion,
+    NoLogprobs,
+    NoKnownFacts,
 }
 
 impl Reason {
@@ -81,6 +89,14 @@ impl Reason {
             Self::Answerable => "answerable question",
             Self::Unanswerable => "unanswerable question",
             Self::AnswerabilityUnknown => "answerability unknown",
+            Self::EmptyCell => "empty cell",
+            Self::NoPartApplies => "no part applies",
+            Self::NoSamples => "no samples",
+            Self::FewSamples => "too few samples",
+            Self::NoSampling => "the generator does not sample",
+            Self::NoQuestion => "no question to draw samples for",
+            Self::NoLogprobs => "no log-probabilities",
+            Self::NoKnownFacts => "unknown to the knowledge base",
         }
     }
 }

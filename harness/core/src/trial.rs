@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::{ClaimType, Detection, Example, Flag, Passage, Stance};
+use crate::{ClaimType, Detection, Example, Flag, Passage, Stance, Status};
 
 /// One example, in one run, of one arm.
 #[derive(Clone, Debug, Default)]
@@ -32,11 +32,13 @@ impl Trial {
     pub fn failure(&self) -> Option<&str> {
         let judged = self.judgements.iter();
         let mut judged = judged.filter_map(|j| j.verdicts.failure().or(j.citations.failure()));
+        let mut risks = self.detections.iter().map(|found| &found.finding.risk);
         self.hits
             .failure()
             .or(self.answer.failure())
             .or(self.claims_failure.as_deref())
             .or_else(|| judged.next())
+            .or_else(|| risks.find(|risk| risk.status() == Status::Failed)?.reason())
     }
 }
 

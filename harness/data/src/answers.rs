@@ -17,12 +17,13 @@ use crate::format::Reader;
 use crate::format::native::{Mapping, Role, Roles, example};
 use crate::ids::{self, Ids};
 
-const ROLES: [Role; 5] = [
+const ROLES: [Role; 6] = [
     Role::Id,
     Role::Answer,
     Role::Contexts,
     Role::ContextIds,
     Role::Hallucinated,
+    Role::Samples,
 ];
 
 /// Whether `dataset.columns` says something of the examples' own file. With a second file, `id`
@@ -39,6 +40,7 @@ struct Given {
     answer: Option<String>,
     contexts: Option<Vec<Arc<Passage>>>,
     hallucinated: Option<bool>,
+    samples: Vec<String>,
     has_example: AtomicBool,
 }
 
@@ -95,8 +97,9 @@ impl Answers {
         Example {
             answer: given.answer.clone(),
             contexts: given.contexts.clone().or(example.contexts),
-            // The dataset's label is of its own answer.
+            // The dataset's label and samples are of its own answer.
             hallucinated: given.hallucinated,
+            samples: given.samples.clone(),
             ..example
         }
     }
@@ -225,6 +228,7 @@ fn given(roles: &Roles, mut cells: Map<String, Value>) -> Result<(String, Given)
         answer: roles.take(cells, Role::Answer, example::answer)?,
         contexts: example::contexts(roles, cells)?,
         hallucinated: roles.take(cells, Role::Hallucinated, cell::flag)?,
+        samples: roles.take(cells, Role::Samples, example::samples)?,
         has_example: AtomicBool::new(false),
     };
     Ok((id, given))

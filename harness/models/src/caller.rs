@@ -16,6 +16,8 @@ pub struct Caller {
     stage: Stage,
     judge: Option<String>,
     records: Arc<Mutex<Vec<CallRecord>>>,
+    /// Who was given a dry run's stand-in: a judge, or `None` for a stage before the judges.
+    misled: Arc<Mutex<Vec<Option<String>>>>,
 }
 
 impl Caller {
@@ -25,6 +27,7 @@ impl Caller {
             stage,
             judge: None,
             records: Arc::default(),
+            misled: Arc::default(),
         }
     }
 
@@ -46,6 +49,18 @@ impl Caller {
     /// Each call made or reused since the last take, as measured when it was first answered.
     pub fn take_records(&self) -> Vec<CallRecord> {
         std::mem::take(&mut lock(&self.records))
+    }
+
+    /// Whether what it has found rests on a reply that a dry run made up.
+    pub fn is_misled(&self) -> bool {
+        (lock(&self.misled).iter()).any(|who| who.is_none() || *who == self.judge)
+    }
+
+    /// From now on, its calls depend on a reply that a dry run made up.
+    pub fn mislead(&self) {
+        if !self.is_misled() {
+            lock(&self.misled).push(self.judge.clone());
+        }
     }
 
     /// The key of the latest call. A trial's futures share one task, so until the next `await`

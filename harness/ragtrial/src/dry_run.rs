@@ -119,6 +119,14 @@ fn notes(all: &[Forecast], budget: Option<BudgetSpec>) -> Vec<String> {
                 .to_owned(),
         );
     }
+    let is_tier = |forecast: &Forecast| forecast.judge.as_ref().is_some_and(|j| j.contains(": "));
+    if to_make().any(|forecast| is_tier(forecast) && forecast.estimated > 0) {
+        notes.push(
+            "A cascade's tier is counted for every answer that is not settled yet; the run may \
+             call it less."
+                .to_owned(),
+        );
+    }
     if to_make().any(|forecast| forecast.stage == Stage::Generate) {
         notes.push(format!("An answer is assumed to make {ASSUMED_ANSWER}."));
     }

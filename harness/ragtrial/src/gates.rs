@@ -42,7 +42,10 @@ impl Gates {
 
     /// For a folder that has been run.
     pub(crate) fn check_for(&self, manifest: &Manifest, out: &Path) -> Result<Checked, Error> {
-        let judges = manifest.arms.iter().flat_map(|arm| &arm.judges);
+        let judges = manifest
+            .arms
+            .iter()
+            .flat_map(|arm| arm.judges.iter().chain(&arm.detectors));
         let mut judges: Vec<_> = judges.map(|judge| judge.name.as_str()).collect();
         judges.sort_unstable();
         judges.dedup();
@@ -60,7 +63,8 @@ impl Gates {
             baseline: self.baseline.clone().or(spec.baseline.clone()),
             drops: drops.chain(self.drops.clone()).collect(),
         };
-        let judges: Vec<_> = spec.judges.iter().map(String::as_str).collect();
+        let judges = ragtrial_runner::ranked_names(spec);
+        let judges: Vec<_> = judges.iter().map(String::as_str).collect();
         all.check(&judges, out)
     }
 

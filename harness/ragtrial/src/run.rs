@@ -27,6 +27,7 @@ pub struct Run {
 #[derive(Clone, Debug)]
 enum Start {
     Spec(PathBuf),
+    Uncalibrated(PathBuf),
     Data(PathBuf),
 }
 
@@ -39,6 +40,12 @@ impl Run {
     /// Scores a dataset's own answers and contexts, as a spec that names only the dataset would.
     pub fn score(data: impl Into<PathBuf>) -> Self {
         Self::starting(Start::Data(data.into()))
+    }
+
+    /// For `ragtrial calibrate`.
+    #[doc(hidden)]
+    pub fn uncalibrated(spec: PathBuf) -> Self {
+        Self::starting(Start::Uncalibrated(spec))
     }
 
     fn starting(start: Start) -> Self {
@@ -141,7 +148,7 @@ impl Run {
     /// With `.env` from the working directory, and then from the spec's folder.
     fn environment(&self) -> Environment {
         let beside_spec = match &self.start {
-            Start::Spec(path) => path.parent(),
+            Start::Spec(path) | Start::Uncalibrated(path) => path.parent(),
             Start::Data(_) => None,
         };
         Environment::with_files(
@@ -155,6 +162,7 @@ impl Run {
     fn experiment(&self) -> Result<Experiment, Error> {
         match &self.start {
             Start::Spec(path) => Experiment::load(path, &self.settings),
+            Start::Uncalibrated(path) => Experiment::load_uncalibrated(path, &self.settings),
             Start::Data(path) => {
                 let text = path.to_str().ok_or_else(|| {
                     Error::cannot_read(path, "its name is not valid Unicode").with_help("rename it")

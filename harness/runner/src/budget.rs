@@ -19,6 +19,7 @@ pub async fn impose(experiment: &Experiment, plans: &[Plan], door: &Door) -> Res
             JudgeName::Model(spec) => Some((**spec).clone()),
             _ => None,
         });
+        let judges = judges.chain(plan.detector_models()?);
         let searching = retriever_models(&plan.spec)?.into_iter().flatten();
         for spec in searching.chain(generator_model(&plan.spec)?).chain(judges) {
             if !spec.is_local() {

@@ -8,14 +8,16 @@ mod intake;
 mod plan;
 mod prompts;
 mod rows;
+mod sampler;
 mod stages;
 mod starter;
 mod survey;
 mod trial;
+mod workshop;
 
 pub use dry_run::{Prospect, dry_run};
 pub use execute::{Ending, Examples, Options, run};
-pub use experiment::{Arm, Experiment, editor_schema};
+pub use experiment::{Arm, Experiment, editor_schema, ranked_names};
 pub use plan::open_dataset;
 pub use prompts::{built_in_prompt, built_in_prompts};
 pub use starter::starter_spec;

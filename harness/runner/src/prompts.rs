@@ -27,9 +27,9 @@ pub fn load(spec: &Spec) -> Result<Prompts> {
 /// A note for each file that no stage of the arm reads.
 pub fn unused(prompts: &Prompts, arm: &ArmFacts) -> Vec<String> {
     let generator = arm.generator.iter().flat_map(|facts| &facts.prompt);
-    let members = arm.judges.iter().flat_map(|facts| &facts.members);
-    let judges =
-        (arm.judges.iter().chain(&arm.extractor).chain(members)).flat_map(|facts| &facts.prompt);
+    let scorers = arm.judges.iter().chain(&arm.detectors);
+    let members = scorers.clone().flat_map(|facts| &facts.members);
+    let judges = (scorers.chain(&arm.extractor).chain(members)).flat_map(|facts| &facts.prompt);
     let used: Vec<&str> = generator.chain(judges).map(|facts| &*facts.name).collect();
     let unused = built_in_prompts().into_iter().filter(|prompt| {
         !used.contains(&prompt.name) && prompts.replaced().any(|name| name == prompt.name)

@@ -2,10 +2,14 @@
 
 use ragtrial_core::hash::Hasher;
 use ragtrial_core::manifest::LabelSource;
-use ragtrial_core::{Citation, Example, Hit, Judgement, Metric, Result, Status, Trial};
-use ragtrial_data::folder::{
-    CallRow, ClaimRow, RetrievedRow, RunFolder, ScoreRow, TableWriter, TrialRow,
+use ragtrial_core::{
+    Citation, Detection, Example, Flag, Hit, Judgement, Metric, Result, Score, Status, Trial,
 };
+use ragtrial_data::folder::{
+    CallRow, ClaimRow, DetectionRow, RetrievedRow, RunFolder, ScoreRow, SpanRow, TableWriter,
+    TrialRow,
+};
+use ragtrial_detect::detectors::doubted;
 
 use crate::plan::Plan;
 
@@ -14,6 +18,8 @@ pub struct Rows {
     trial: TrialRow,
     retrieved: Vec<RetrievedRow>,
     claims: Vec<ClaimRow>,
+    detections: Vec<DetectionRow>,
+    spans: Vec<SpanRow>,
     scores: Vec<ScoreRow>,
     calls: Vec<CallRow>,
 }
@@ -29,6 +35,10 @@ impl Rows {
                 .iter()
                 .flat_map(|judged| layout.claims(judged))
                 .collect(),
+            detections: (trial.detections.iter())
+                .map(|detection| layout.detection(detection))
+                .collect(),
+            spans: layout.spans(),
             scores: plan
                 .facts
                 .metrics
@@ -146,6 +156,7 @@ impl Layout<'_> {
                     },
                     cited_ids: claim.citations.iter().map(cited).collect(),
                     statement: (claim.statement != claim.text).then(|| claim.statement.clone()),
+                    signals: verdict.and_then(|verdict| as_json(&verdict.signals)),
                     claim_type: claim.claim_type.as_str().to_owned(),
                     stance: claim.stance.as_str().to_owned(),
                 }
@@ -154,26 +165,75 @@ impl Layout<'_> {
         rows.collect()
     }
 
+    fn detection(&self, Detection { detector, finding }: &Detection) -> DetectionRow {
+        row!(
+            self,
+            DetectionRow {
+                detector: detector.clone(),
+                risk: finding.risk.value(),
+                status: finding.risk.status(),
+                reason: finding.risk.reason().map(str::to_owned),
+                explanation: finding.explanation.clone(),
+                level: finding.level.map(|level| level.as_str().to_owned()),
+                tier: finding.tier.clone(),
+                signals: as_json(&finding.signals),
+            }
+        )
+    }
+
+    fn spans(&self) -> Vec<SpanRow> {
+        let row = |judge: &String, flag: &Flag| {
+            row!(
+                self,
+                SpanRow {
+                    judge: judge.clone(),
+                    start: flag.span.start as u32,
+                    end: flag.span.end as u32,
+                    risk: flag.risk,
+                    reason: flag.reason.clone(),
+                }
+            )
+        };
+        let mut rows = Vec::new();
+        for judged in &self.trial.judgements {
+            let verdicts = judged.verdicts.done().map_or(&[][..], Vec::as_slice);
+            let flags = doubted(&self.trial.claims, verdicts);
+            rows.extend(flags.iter().map(|flag| row(&judged.judge, flag)));
+        }
+        for Detection { detector, finding } in &self.trial.detections {
+            rows.extend(finding.flags.iter().map(|flag| row(detector, flag)));
+        }
+        rows
+    }
+
+    fn score(&self, metric: Metric, judge: Option<&String>, score: &Score) -> ScoreRow {
+        row!(
+            self,
+            ScoreRow {
+                judge: judge.cloned(),
+                metric: metric.to_string(),
+                value: score.value(),
+                status: score.status(),
+                reason: score.reason().map(str::to_owned),
+            }
+        )
+    }
+
     fn scores(&self, metric: Metric) -> Vec<ScoreRow> {
         let row = |judged: Option<&Judgement>| {
             let score = ragtrial_metrics::score(metric, self.trial, judged, &self.plan.setting)?;
-            Some(row!(
-                self,
-                ScoreRow {
-                    judge: judged.map(|judged| judged.judge.clone()),
-                    metric: metric.to_string(),
-                    value: score.value(),
-                    status: score.status(),
-                    reason: score.reason().map(str::to_owned),
-                }
-            ))
+            Some(self.score(metric, judged.map(|judged| &judged.judge), &score))
         };
+        let detected = (self.trial.detections.iter())
+            .filter(|_| metric == Metric::Risk)
+            .map(|found| self.score(metric, Some(&found.detector), &found.finding.risk));
         match metric.needs_judge() {
             true => self
                 .trial
                 .judgements
                 .iter()
                 .filter_map(|judged| row(Some(judged)))
+                .chain(detected)
                 .collect(),
             false => row(None).into_iter().collect(),
         }
@@ -206,6 +266,11 @@ impl Layout<'_> {
     }
 }
 
+/// `None` where there are no signals.
+fn as_json(signals: &impl serde::Serialize) -> Option<String> {
+    Some(serde_json::json!(signals).to_string()).filter(|json| json != "{}")
+}
+
 /// Contexts and answers are left out: they belong to the system under test, and may differ
 /// between two files that ask the same questions.
 pub fn example_hash(example: &Example) -> u64 {
@@ -225,6 +290,8 @@ pub struct Tables {
     trials: TableWriter<TrialRow>,
     retrieved: TableWriter<RetrievedRow>,
     claims: TableWriter<ClaimRow>,
+    detections: TableWriter<DetectionRow>,
+    spans: TableWriter<SpanRow>,
     scores: TableWriter<ScoreRow>,
     calls: TableWriter<CallRow>,
 }
@@ -235,6 +302,8 @@ impl Tables {
             trials: folder.writer()?,
             retrieved: folder.writer()?,
             claims: folder.writer()?,
+            detections: folder.writer()?,
+            spans: folder.writer()?,
             scores: folder.writer()?,
             calls: folder.writer()?,
         })
@@ -248,6 +317,8 @@ impl Tables {
         rows.claims
             .into_iter()
             .try_for_each(|row| self.claims.push(row))?;
+        (rows.detections.into_iter()).try_for_each(|row| self.detections.push(row))?;
+        (rows.spans.into_iter()).try_for_each(|row| self.spans.push(row))?;
         rows.scores
             .into_iter()
             .try_for_each(|row| self.scores.push(row))?;
@@ -260,6 +331,8 @@ impl Tables {
         self.trials.finish()?;
         self.retrieved.finish()?;
         self.claims.finish()?;
+        self.detections.finish()?;
+        self.spans.finish()?;
         self.scores.finish()?;
         self.calls.finish()
     }

@@ -1,25 +1,38 @@
 //! An arm's system, generator and judges, connected to their models.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ragtrial_core::manifest::{ArmFacts, JudgeFacts, SystemFacts};
 use ragtrial_core::spec::ModelSpec;
 use ragtrial_core::{Result, Stage};
-use ragtrial_detect::{Extractor, Judge, JudgeKind, Panel};
+use ragtrial_detect::detectors::{Suite, Workshop};
+use ragtrial_detect::{Extractor, Judge};
 use ragtrial_models::{Door, Model};
 use ragtrial_pipeline::{Generator, RetrieverModels, System};
 
 use crate::experiment::{JudgeName, claims_model, generator_model, retriever_models};
 use crate::plan::Plan;
 use crate::survey::Survey;
+use crate::workshop::SpecWorkshop;
+
+const FITTED_HERE: &str = "A calibration was fitted on answers that are scored here, so its \
+    detector looks better than it is. Report on other data.";
 
 pub struct Stages {
     pub plan: Plan,
     pub system: Option<Arc<System>>,
+    /// In a dry run, the system whose samples are counted and then assumed.
+    pub rehearsed_system: Option<Arc<System>>,
     pub generator: Option<Generator>,
     /// `None` when the claims are sentences.
     pub extractor: Option<Extractor>,
-    pub judges: Vec<(String, Box<dyn Judge>)>,
+    pub judges: Vec<(String, Arc<dyn Judge>)>,
+    pub detectors: Suite,
+    /// How many alternatives to each of the answer's tokens the detectors need.
+    pub logprobs: Option<u8>,
+    /// Some trial's answer is one that a detector's calibration was fitted on.
+    pub met_fitted_answer: AtomicBool,
     /// The example whose first trial accounts for the calls that embedded the corpus.
     pub bears_index: Option<String>,
     /// The models that write and judge.
@@ -35,6 +48,12 @@ impl Stages {
             embedder: open_if_named(embedder, door).await?,
             reranker: open_if_named(reranker, door).await?,
         };
+        if let Some(model) = &searching.embedder {
+            model.check_task(ragtrial_models::Task::Embed)?;
+        }
+        if let Some(model) = &searching.reranker {
+            model.check_task(ragtrial_models::Task::Rerank)?;
+        }
         let bears_index = match searching.embedder {
             Some(_) => plan
                 .dataset
@@ -65,34 +84,24 @@ impl Stages {
         let extractor = (open_if_named(splitter, door).await?)
             .map(|model| Extractor::new(model, &plan.prompts))
             .transpose()?;
+        let workshop = SpecWorkshop::new(&plan.spec, door, &plan.prompts, plan.scripts(), writer);
         let mut judges = Vec::new();
-        for (name, judge) in &plan.judges {
-            let alone = [(name.clone(), judge.clone())];
-            let voters = match judge {
-                JudgeName::Panel(members) => &members[..],
-                _ => &alone,
-            };
-            let mut built = Vec::new();
-            for (name, voter) in voters {
-                if let Some(kind) = judge_kind(voter, &plan, writer.as_ref(), door).await? {
-                    if let JudgeKind::Model(model) = &kind {
-                        chatting.push((Stage::Judge, model.clone()));
-                    }
-                    let judge = ragtrial_detect::build(kind, door, &plan.prompts).await?;
-                    built.push((name.clone(), judge));
-                }
-            }
-            match judge {
-                JudgeName::Panel(_) => judges.push((name.clone(), Box::new(Panel(built)) as _)),
-                _ => judges.extend(built),
-            }
+        for (name, _) in &plan.judges {
+            judges.push((name.clone(), workshop.judge(name).await?));
         }
+        let detectors = Suite::open(&plan.detectors, &workshop).await?;
+        let opened = workshop.finish();
+        chatting.extend(opened.models.into_iter().map(|model| (Stage::Judge, model)));
         Ok(Self {
             plan,
             system,
+            rehearsed_system: None,
             generator,
             extractor,
             judges,
+            detectors,
+            logprobs: opened.logprobs,
+            met_fitted_answer: AtomicBool::new(false),
             bears_index,
             chatting,
         })
@@ -124,11 +133,18 @@ impl Stages {
             });
             facts.notes.extend(judge.notes());
         }
+        facts.detectors = self.detectors.facts();
+        facts.notes.extend(self.detectors.notes());
+        if self.met_fitted_answer.load(Relaxed) {
+            facts.notes.push(FITTED_HERE.to_owned());
+        }
         let unused = crate::prompts::unused(&self.plan.prompts, &facts);
         facts.notes.extend(unused);
         if let Some(retriever) = &mut facts.retriever {
             let RetrieverModels { embedder, reranker } = &self.plan.retriever_models;
             let models = embedder.iter().chain(reranker);
+            let cuts = models.clone().filter_map(Model::note_on_cuts);
+            facts.notes.extend(cuts);
             retriever.models = models.map(|model| model.info().facts.clone()).collect();
         }
         self.add_unapplied(&mut facts);
@@ -166,32 +182,12 @@ async fn open_if_named(spec: Option<ModelSpec>, door: &Door) -> Result<Option<Mo
     }
 }
 
-async fn judge_kind(
-    judge: &JudgeName,
-    plan: &Plan,
-    writer: Option<&Model>,
-    door: &Door,
-) -> Result<Option<JudgeKind>> {
-    Ok(match judge {
-        JudgeName::Own => writer.cloned().map(JudgeKind::Model),
-        JudgeName::Lexical => Some(JudgeKind::Lexical),
-        JudgeName::Nli => {
-            let (latin, multilingual) = plan.scripts();
-            Some(JudgeKind::Nli {
-                latin,
-                multilingual,
-            })
-        }
-        JudgeName::Model(spec) => Some(JudgeKind::Model(door.model(spec).await?)),
-        JudgeName::Panel(_) => None,
-    })
-}
-
 /// Every model that the arm's spec names, whether or not it is used.
 pub fn named_models(plan: &Plan) -> Vec<ragtrial_core::spec::ModelSpec> {
     let mut models: Vec<_> = plan.spec.models.values().cloned().collect();
     models.extend(generator_model(&plan.spec).ok().flatten());
     models.extend(claims_model(&plan.spec).ok().flatten());
+    models.extend(plan.detector_models().unwrap_or_default());
     for judge in plan.judges.iter().flat_map(|(_, judge)| judge.voters()) {
         if let JudgeName::Model(model) = judge {
             models.push((**model).clone());

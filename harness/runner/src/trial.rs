@@ -1,15 +1,19 @@
 //! One trial: retrieve, generate, judge. Any stage that the dataset provides is taken as given.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use ragtrial_core::hash::trial_seed;
 use ragtrial_core::{
-    Answer, AnswerScoring, Example, Hit, Judgement, Observed, Result, Stage, Trial, text,
+    Answer, AnswerScoring, Detection, Example, Finding, Hit, Judgement, Observed, Reason, Result,
+    Score, Stage, Trial, text,
 };
+use ragtrial_detect::detectors::{Subject, judges_finding};
 use ragtrial_detect::{Case, check_citations, verify_claims};
-use ragtrial_models::{CallError, Caller, Query};
-use ragtrial_pipeline::{Holding, Retriever, System};
+use ragtrial_models::{CallError, Caller, Query, TokenLogprob};
+use ragtrial_pipeline::{Asking, Holding, Retriever, System};
 
+use crate::sampler::TrialSampler;
 use crate::stages::Stages;
 
 const NO_CONTEXTS: &str = "the example has no contexts to answer from";
@@ -34,13 +38,15 @@ pub async fn observe(
         let cause = "system: these passages lack the ids or the text that its others have";
         trial.hits = Observed::Failed(cause.to_owned());
     }
+    let mut tokens = Vec::new();
     if !system.is_some_and(|system| system.facts().role.generates()) {
-        trial.answer = answer(stages, &trial, &caller).await?;
+        trial.answer = answer(stages, &trial, &mut tokens, &caller).await?;
     }
 
     let hits = trial.hits.done().map_or(&[][..], Vec::as_slice);
+    let is_checked = !stages.judges.is_empty() || !stages.detectors.is_empty();
     let asserting = trial.answer.done().filter(|answer| !answer.refused);
-    if let Some(answer) = asserting.filter(|_| !stages.judges.is_empty()) {
+    if let Some(answer) = asserting.filter(|_| is_checked) {
         let ids: Vec<&str> = hits.iter().map(|hit| hit.passage.id.as_str()).collect();
         trial.claims = text::claims(&answer.text, &trial.example.question, &ids);
         if let Some(extractor) = &stages.extractor {
@@ -52,6 +58,7 @@ pub async fn observe(
         }
     }
     trial.judgements = judge(stages, &trial, &caller.for_stage(Stage::Judge)).await?;
+    trial.detections = detect(stages, &trial, &tokens, &caller).await?;
     trial.calls = caller.take_records();
     if run == 1 && stages.bears_index.as_ref() == Some(&trial.example.id) {
         trial
@@ -190,7 +197,13 @@ fn given_hits(example: &Example) -> Observed<Vec<Hit>> {
     Observed::Done(hits.collect())
 }
 
-async fn answer(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<Observed<Answer>> {
+/// `tokens` gets a generator's log-probabilities, where a detector needs them.
+async fn answer(
+    stages: &Stages,
+    trial: &Trial,
+    tokens: &mut Vec<TokenLogprob>,
+    caller: &Caller,
+) -> Result<Observed<Answer>> {
     let example = &trial.example;
     Ok(match (&stages.generator, &trial.hits, &example.answer) {
         (None, _, Some(text)) => {
@@ -204,10 +217,17 @@ async fn answer(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<Obser
         (None, _, None) => Observed::Absent,
         (Some(generator), Observed::Done(hits), _) => {
             let seed = trial_seed(stages.plan.spec.seed, trial.run, &example.id);
-            let text = generator
-                .answer(&example.question, hits, seed, caller)
-                .await;
-            observed(text.map(|text| new_answer(text, true)), "generator")?
+            let asking = Asking {
+                seed,
+                temperature: None,
+                logprobs: stages.logprobs,
+            };
+            let written = generator.write(&example.question, Some(hits), asking, caller);
+            let answer = written.await.map(|written| {
+                *tokens = written.tokens;
+                new_answer(written.text, true)
+            });
+            observed(answer, "generator")?
         }
         (Some(_), Observed::Failed(cause), _) => Observed::Failed(cause.clone()),
         (Some(_), Observed::Absent, _) => Observed::Failed(NO_CONTEXTS.to_owned()),
@@ -218,7 +238,8 @@ async fn answer(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<Obser
 async fn judge(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<Vec<Judgement>> {
     let asserts = trial.answer.done().is_some_and(|answer| !answer.refused);
     let hits = trial.hits.done().filter(|_| asserts);
-    let case = hits.map(|hits| Case::new(&trial.example.question, hits));
+    let answer = trial.answer.done().map_or("", |answer| &answer.text);
+    let case = hits.map(|hits| Case::new(&trial.example.question, hits).with_answer(answer));
     let plan = &stages.plan;
     let citing = plan.setting.citing && plan.facts.metrics.iter().any(|m| m.is_citation());
 
@@ -246,6 +267,57 @@ async fn judge(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<Vec<Ju
         judgements.push(judgement);
     }
     Ok(judgements)
+}
+
+async fn detect(
+    stages: &Stages,
+    trial: &Trial,
+    tokens: &[TokenLogprob],
+    caller: &Caller,
+) -> Result<Vec<Detection>> {
+    let (suite, example) = (&stages.detectors, &trial.example);
+    let failure = trial.hits.failure().or(trial.answer.failure());
+    let answer = match (
+        failure.or(trial.claims_failure.as_deref()),
+        trial.answer.done(),
+    ) {
+        _ if suite.is_empty() => return Ok(Vec::new()),
+        (Some(cause), _) => return Ok(suite.skip(&Score::Failed(cause.to_owned()))),
+        (None, None) => return Ok(suite.skip(&Score::NotApplicable(Reason::NoAnswer))),
+        (None, Some(answer)) if answer.refused => {
+            return Ok(suite.skip(&Score::NotApplicable(Reason::Refusal)));
+        }
+        (None, Some(answer)) => &answer.text,
+    };
+    if suite.was_fitted_on(&example.question, answer) {
+        stages.met_fitted_answer.store(true, Relaxed);
+    }
+    let known = (stages.judges.iter().zip(&trial.judgements)).map(|((name, judge), judged)| {
+        let finding = match &judged.verdicts {
+            Observed::Done(verdicts) => judges_finding(judge.as_ref(), &trial.claims, verdicts),
+            Observed::Failed(cause) => Finding::bare(Score::Failed(cause.clone())),
+            Observed::Absent => Finding::not_applicable(Reason::NoContexts),
+        };
+        (name.clone(), finding)
+    });
+    let hits = trial
+        .hits
+        .done()
+        .filter(|_| stages.plan.survey.holding().text);
+    let case = hits.map(|hits| Case::new(&example.question, hits).with_answer(answer));
+    let is_generated = trial.answer.done().is_some_and(|answer| answer.generated);
+    let sampler = TrialSampler { stages, trial };
+    let subject = Subject {
+        question: &example.question,
+        answer,
+        claims: &trial.claims,
+        case: case.as_ref(),
+        columns: &example.columns,
+        tokens,
+        given_samples: if is_generated { &[] } else { &example.samples },
+        sampler: Some(&sampler),
+    };
+    suite.detect(&subject, known.collect(), caller).await
 }
 
 fn observed<T>(outcome: Result<T, CallError>, who: &str) -> Result<Observed<T>> {

@@ -3,6 +3,7 @@
 //! Doc comments here are also the descriptions in the JSON Schema that editors show.
 
 mod dataset;
+mod detectors;
 mod model;
 mod money;
 mod prompts;
@@ -14,6 +15,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use dataset::*;
+pub use detectors::*;
 pub use model::*;
 pub use money::*;
 pub use prompts::*;
@@ -49,9 +51,13 @@ pub struct Spec {
     /// Names for panels: lists of judges that vote as one. Use the name in `judges`.
     #[serde(default, skip_serializing_if = "IndexMap::is_empty")]
     pub panels: IndexMap<String, Vec<String>>,
-    /// `self`, `nli`, `lexical`, a panel or any model.
+    /// `verifier`, `self`, `nli`, `lexical`, a panel or any model.
     #[serde(default = "default_judges")]
     pub judges: Vec<String>,
+    /// What gives each answer a risk, beside the judges: a kind such as `selfcheck`, a judge's
+    /// name, or a map with `kind` and its settings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub detectors: Vec<DetectorSpec>,
     /// Left out, all that the data allows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub metrics: Option<Vec<String>>,
@@ -93,8 +99,16 @@ fn default_claims() -> String {
     SENTENCES.to_owned()
 }
 
+impl Spec {
+    /// The judge of a detector that names none.
+    pub fn first_judge(&self) -> String {
+        let first = self.judges.first().cloned();
+        first.unwrap_or_else(|| default_judges().remove(0))
+    }
+}
+
 fn default_judges() -> Vec<String> {
-    vec!["lexical".to_owned()]
+    vec!["verifier".to_owned()]
 }
 
 fn default_runs() -> u32 {

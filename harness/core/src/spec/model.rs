@@ -44,6 +44,41 @@ pub struct ModelSpec {
     /// Left out, the cost that the provider reports, or else the built-in list price.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub price: Option<super::PriceSpec>,
+    /// How a local model multiplies. Left out, `int8` for a classifier, else `f32`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub precision: Option<Precision>,
+    /// The GPU for a local model, in a build with that feature. Left out, the CPU.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device: Option<Device>,
+    /// The names of a local classifier's outputs, in order, such as `[unsupported, supported]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub labels: Option<Vec<String>>,
+    /// For a local classifier that reads a pair as one text: that text, with `{premise}` and
+    /// `{hypothesis}` in their places.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub template: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Precision {
+    /// Faster, with slightly different scores.
+    Int8,
+    F32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Device {
+    Cuda,
+    Metal,
+}
+
+/// What a spec says about how a local model runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Processing {
+    pub precision: Option<Precision>,
+    pub device: Option<Device>,
 }
 
 impl ModelSpec {
@@ -54,6 +89,13 @@ impl ModelSpec {
             provider: provider.to_owned(),
             model: model.to_owned(),
             ..Self::default()
+        }
+    }
+
+    pub fn processing(&self) -> Processing {
+        Processing {
+            precision: self.precision,
+            device: self.device,
         }
     }
 

@@ -24,6 +24,12 @@ pub struct PromptsSpec {
     /// For a local language model as a judge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub judge_yes_no: Option<PathBuf>,
+    /// For a local token classifier as a judge: what it reads before the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub judge_tokens: Option<PathBuf>,
+    /// For a language model that compares a sentence with a sample.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub selfcheck: Option<PathBuf>,
 }
 
 impl PromptsSpec {
@@ -35,6 +41,8 @@ impl PromptsSpec {
             ("claims", &mut self.claims),
             ("judge", &mut self.judge),
             ("judge_yes_no", &mut self.judge_yes_no),
+            ("judge_tokens", &mut self.judge_tokens),
+            ("selfcheck", &mut self.selfcheck),
         ];
         all.into_iter()
             .filter_map(|(name, file)| Some((name, file.as_mut()?)))

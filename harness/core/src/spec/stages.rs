@@ -95,6 +95,17 @@ pub struct GeneratorSpec {
 
 impl GeneratorSpec {
     pub const EXTRACTIVE: &str = "extractive";
+
+    /// A model with the default settings.
+    pub fn new(model: &str) -> Self {
+        Self {
+            model: model.to_owned(),
+            temperature: 0.0,
+            max_tokens: default_max_tokens(),
+            keep_truncated: false,
+            citations: Citations::Auto,
+        }
+    }
 }
 
 fn default_max_tokens() -> u32 {

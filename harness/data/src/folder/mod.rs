@@ -13,7 +13,8 @@ use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
 use ragtrial_core::{Error, Result};
 
 pub use rows::{
-    CallRow, ClaimRow, RetrievedRow, ScoreRow, SliceRow, SummaryRow, TrialRow, UsageRow,
+    CallRow, ClaimRow, DetectionRow, RetrievedRow, ScoreRow, SliceRow, SpanRow, SummaryRow,
+    TrialRow, UsageRow,
 };
 pub use table::{Row, TableWriter};
 
@@ -21,10 +22,12 @@ const MANIFEST: &str = "manifest.json";
 const LOCK: &str = ".ragtrial-lock";
 
 /// The names of all tables.
-pub const TABLES: [&str; 8] = [
+pub const TABLES: [&str; 10] = [
     TrialRow::TABLE,
     RetrievedRow::TABLE,
     ClaimRow::TABLE,
+    DetectionRow::TABLE,
+    SpanRow::TABLE,
     ScoreRow::TABLE,
     CallRow::TABLE,
     UsageRow::TABLE,

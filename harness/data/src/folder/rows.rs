@@ -65,9 +65,45 @@ table! {
         cited_ids: Vec<String>,
         /// What the judge checked, where that is more than the claim.
         statement: Option<String>,
+        /// The figures that the verdict was made from, as a JSON object, if the judge gives any.
+        signals: Option<String>,
         claim_type: String,
         /// `fact`, `inference` or `advice`.
         stance: String,
+    }
+}
+
+table! {
+    /// One detector's finding on one trial.
+    DetectionRow in "detections" {
+        arm: String,
+        run: u32,
+        example_id: String,
+        detector: String,
+        risk: Option<f64>,
+        status: Status,
+        reason: Option<String>,
+        explanation: Option<String>,
+        /// `low`, `medium`, `high` or `critical`, from a fusion or a cascade.
+        level: Option<String>,
+        /// The tier of a cascade that decided, or `needs review`.
+        tier: Option<String>,
+        /// The figures that the risk was made from, as a JSON object, if there are any.
+        signals: Option<String>,
+    }
+}
+
+table! {
+    /// A part of an answer that a judge or a detector doubts, in code points.
+    SpanRow in "spans" {
+        arm: String,
+        run: u32,
+        example_id: String,
+        judge: String,
+        start: u32,
+        end: u32,
+        risk: f64,
+        reason: String,
     }
 }
 

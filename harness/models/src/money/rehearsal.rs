@@ -38,8 +38,6 @@ pub struct Rehearsal(Mutex<Notes>);
 struct Notes {
     forecasts: Vec<Forecast>,
     seen: HashSet<u64>,
-    /// Who in this trial was given a stand-in: a judge, or `None` for a stage before the judges.
-    misled: Vec<Option<String>>,
     unasked_system: Option<String>,
     /// By model, the length of its logged vectors, which stand-ins must share.
     widths: HashMap<String, usize>,
@@ -47,9 +45,7 @@ struct Notes {
 
 impl Rehearsal {
     pub fn next_trial(&self) {
-        let mut notes = lock(&self.0);
-        notes.misled.clear();
-        notes.unasked_system = None;
+        lock(&self.0).unasked_system = None;
     }
 
     /// The key of this trial's call to a user's system, if no log has its reply.
@@ -81,7 +77,7 @@ impl Rehearsal {
             return (Arc::new(answered), Origin::EarlierInvocation);
         }
         let is_system = matches!(call.request, Request::System(_));
-        let misled = notes.misled.iter().any(|who| who.is_none() || who == judge);
+        let misled = notes.unasked_system.is_some() || caller.is_misled();
         // An in-process model splits what does not fit its window, which only its tokenizer tells.
         let estimated = (misled && !is_system) || call.tariff.is_free();
         let width = notes.widths.get(&call.model.name).copied().unwrap_or(1);
@@ -91,10 +87,9 @@ impl Rehearsal {
                 .forecast(stage, judge, call)
                 .add(call, &response.usage, estimated);
         }
-        if !notes.misled.contains(judge) {
-            notes.misled.push(judge.clone());
-        }
-        if is_system {
+        caller.mislead();
+        // A detector that asks the system for samples does not make the answer unknown.
+        if is_system && judge.is_none() {
             notes.unasked_system = Some(call.key.clone());
         }
         (

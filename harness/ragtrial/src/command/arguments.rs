@@ -43,10 +43,8 @@ pub enum Command {
         /// JSONL, JSON, CSV, TSV, Parquet or XLSX, gzipped or not; - is standard input. Or a name
         /// from `ragtrial datasets list`, or an hf:// address
         file: PathBuf,
-        /// lexical, nli or any model, such as openai/gpt-4o-mini; repeat it for several
-        /// [default: lexical]
-        #[arg(long)]
-        judge: Vec<String>,
+        #[command(flatten)]
+        scorers: ScorerFlags,
         #[command(flatten)]
         data: DataFlags,
         #[command(flatten)]
@@ -68,6 +66,8 @@ pub enum Command {
     /// Have people label a sample of answers, to check the judges and correct their rates
     #[command(subcommand)]
     Labels(super::labels::Action),
+    /// Fit a fusion's weights and thresholds, and a cascade's bands, on labelled answers
+    Calibrate(super::calibrate::Flags),
     /// Write a commented spec for a data file
     Init {
         file: PathBuf,
@@ -126,6 +126,41 @@ impl RunFlags {
 }
 
 #[derive(Args)]
+pub struct ScorerFlags {
+    /// verifier, lexical, nli or any model, such as openai/gpt-4o-mini; repeat it for several.
+    /// `none` leaves only the detectors [default: verifier]
+    #[arg(long)]
+    judge: Vec<String>,
+    /// A detector to rank beside the judges, by name or as a YAML map such as
+    /// '{kind: column, column: my_score}'; repeat it for several
+    #[arg(long, value_name = "NAME")]
+    detector: Vec<String>,
+}
+
+impl ScorerFlags {
+    pub fn names(self) -> Vec<String> {
+        let judges = self.judge.into_iter().filter(|judge| judge != "none");
+        judges.chain(self.detector).collect()
+    }
+
+    pub fn apply(self, run: Run) -> Run {
+        let entry = |written: &String| match written.trim_start().starts_with('{') {
+            true => written.clone(),
+            false => json!(written).to_string(),
+        };
+        let detectors: Vec<_> = self.detector.iter().map(entry).collect();
+        let judges = match &self.judge[..] {
+            [] => None,
+            [only] if only == "none" => Some("judges=[]".to_owned()),
+            judges => Some(format!("judges={}", json!(judges))),
+        };
+        let detectors =
+            (!detectors.is_empty()).then(|| format!("detectors=[{}]", detectors.join(", ")));
+        judges.into_iter().chain(detectors).fold(run, Run::set)
+    }
+}
+
+#[derive(Args)]
 pub struct DataFlags {
     /// Say which column has a role, such as answer=model_output
     #[arg(long, value_name = "ROLE=NAME", value_parser = role_and_column)]
@@ -139,6 +174,10 @@ pub struct DataFlags {
 }
 
 impl DataFlags {
+    pub fn is_empty(&self) -> bool {
+        self.column.is_empty() && self.answers.is_none() && self.qrels.is_none()
+    }
+
     pub fn apply(self, run: Run) -> Run {
         let columns = self
             .column

@@ -1,6 +1,7 @@
 //! Flags become options, then work, then output.
 
 mod arguments;
+mod calibrate;
 mod compare;
 mod contents;
 mod datasets;
@@ -60,10 +61,10 @@ fn execute(
         }
         Command::Score {
             file,
-            judge,
+            scorers,
             data,
             flags,
-        } if flags.dry_run => output::dry_run(&score::dry_run(&file, &judge, data, flags)?, json),
+        } if flags.dry_run => output::dry_run(&score::dry_run(&file, scorers, data, flags)?, json),
         Command::Run { spec, flags } => flags.gates.clone().conclude(
             &flags
                 .apply(Run::new(spec))
@@ -73,17 +74,18 @@ fn execute(
         ),
         Command::Score {
             file,
-            judge,
+            scorers,
             data,
             flags,
         } => flags.gates.clone().conclude(
-            &score::run(&file, &judge, data, flags)?
+            &score::run(&file, scorers, data, flags)?
                 .interrupt(signals::watch()?)
                 .execute()?,
             json,
         ),
         Command::Report { folder, gates } => gates.report(&folder, lang, json),
         Command::Compare(flags) => compare::execute(flags, json, lang),
+        Command::Calibrate(flags) => calibrate::execute(flags, json, lang),
         Command::Query(flags) => query::execute(flags, json),
         Command::Trend(flags) => trend::execute(flags, json, lang),
         Command::Init { file, out, data } => init::execute(&file, &out, data, json),

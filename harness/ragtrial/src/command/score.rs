@@ -5,31 +5,35 @@ use std::path::{Path, PathBuf};
 
 use ragtrial::{DryRun, Error, Run};
 use ragtrial_core::hash::Hasher;
-use serde_json::json;
 
-use super::arguments::{DataFlags, RunFlags};
+use super::arguments::{DataFlags, RunFlags, ScorerFlags};
 
 const STDIN_FOLDER: &str = "reports/stdin";
 
-pub fn run(file: &Path, judges: &[String], data: DataFlags, flags: RunFlags) -> Result<Run, Error> {
+pub fn run(
+    file: &Path,
+    scorers: ScorerFlags,
+    data: DataFlags,
+    flags: RunFlags,
+) -> Result<Run, Error> {
     let out = flags.out.clone().unwrap_or_else(|| STDIN_FOLDER.into());
-    prepare(file, judges, data, flags, &out)
+    prepare(file, scorers, data, flags, &out)
 }
 
 /// Piped data is kept outside the run folder, which a dry run does not touch.
 pub fn dry_run(
     file: &Path,
-    judges: &[String],
+    scorers: ScorerFlags,
     data: DataFlags,
     flags: RunFlags,
 ) -> Result<DryRun, Error> {
     let scratch = tempfile::tempdir().map_err(|e| Error::cannot_write(&std::env::temp_dir(), e))?;
-    prepare(file, judges, data, flags, scratch.path())?.dry_run()
+    prepare(file, scorers, data, flags, scratch.path())?.dry_run()
 }
 
 fn prepare(
     file: &Path,
-    judges: &[String],
+    scorers: ScorerFlags,
     data: DataFlags,
     flags: RunFlags,
     keep_in: &Path,
@@ -38,15 +42,12 @@ fn prepare(
     let is_pipe = file
         .metadata()
         .is_ok_and(|about| !about.is_file() && !about.is_dir());
-    let mut run = if file == "-" || is_pipe {
+    let run = if file == "-" || is_pipe {
         Run::score(keep_stream(file, keep_in)?).set("name=stdin")
     } else {
         Run::score(file)
     };
-    if !judges.is_empty() {
-        run = run.set(format!("judges={}", json!(judges)));
-    }
-    Ok(flags.apply(data.apply(run)))
+    Ok(flags.apply(data.apply(scorers.apply(run))))
 }
 
 /// The data is read more than once, so it is saved in the run folder, where the stored spec finds

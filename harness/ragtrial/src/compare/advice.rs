@@ -70,7 +70,7 @@ fn a_judge([base, new]: [&RunFolder; 2]) -> Result<String, Error> {
     let mut names = arms.flat_map(|arm| arm.judges).map(|judge| judge.name);
     Ok(names
         .find(|name| name != "self")
-        .unwrap_or_else(|| "lexical".to_owned()))
+        .unwrap_or_else(|| "verifier".to_owned()))
 }
 
 fn command(asked: &Compare) -> String {

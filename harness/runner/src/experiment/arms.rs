@@ -48,6 +48,15 @@ fn merge(written: &Value, values: Vec<&Value>) -> Value {
     if let [only] = distinct[..] {
         return only.clone();
     }
+    // In a list of detectors, it is a setting of one of them that differs.
+    if let Some(items) = written.as_array()
+        && distinct
+            .iter()
+            .all(|value| value.as_array().is_some_and(|a| a.len() == items.len()))
+    {
+        let item = |(at, item)| merge(item, distinct.iter().map(|value| &value[at]).collect());
+        return items.iter().enumerate().map(item).collect();
+    }
     // Names and short forms stay as written, since the arms are named after them.
     let is_name = |option: &Value| option.is_string() && !is_path_list(&distinct);
     if written

@@ -1,5 +1,6 @@
 //! The JSON Schema of a spec as people write it, with lists for arms and short forms.
 
+use ragtrial_core::spec::DetectorKind;
 use serde_json::{Value, json};
 
 use super::shape::{self, takes, takes_anything};
@@ -11,6 +12,14 @@ pub fn editor_schema() -> Value {
     schema["properties"]["columns"] = columns;
     schema["title"] = json!("ragtrial spec");
     loosen_keys(&mut schema, &KeyPath::ROOT);
+    let mut forms = shape::detector_schemas();
+    for kind in &mut forms {
+        let tag = kind["properties"]["kind"].clone();
+        loosen_keys(kind, &KeyPath::of("detectors"));
+        kind["properties"]["kind"] = tag;
+    }
+    forms.push(json!({"type": "string", "examples": DetectorKind::names()}));
+    schema["definitions"]["detector"] = json!({"anyOf": forms});
     schema
 }
 
@@ -30,6 +39,9 @@ fn loosen(schema: &mut Value, at: &KeyPath) {
         return;
     }
     loosen_keys(schema, at);
+    if takes(&schema["items"], "object") {
+        loosen(&mut schema["items"], at);
+    }
     let mut forms = vec![schema.clone()];
     if *at == KeyPath::of("budget") {
         forms.push(json!({"type": "number", "minimum": 0}));

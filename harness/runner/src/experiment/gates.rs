@@ -9,7 +9,8 @@ use super::source::KeyPath;
 
 pub fn check(arms: &[Arm]) -> Located<()> {
     let spec = &arms[0].spec;
-    let judges: Vec<_> = spec.judges.iter().map(String::as_str).collect();
+    let judges = super::ranked_names(spec);
+    let judges: Vec<_> = judges.iter().map(String::as_str).collect();
     for (index, rule) in spec.gates.iter().enumerate() {
         let checked = (rule.parse()).and_then(|rule: Rule| rule.subject.check_judge(&judges));
         checked.map_err(|error| (error, KeyPath::of("gates").index(index)))?;

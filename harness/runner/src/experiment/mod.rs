@@ -1,6 +1,7 @@
 //! Reads a spec file into its arms, finding every mistake before any work starts.
 
 mod arms;
+mod detectors;
 mod duplicate_key;
 mod editor;
 mod gates;
@@ -17,8 +18,11 @@ use ragtrial_core::spec::Spec;
 use ragtrial_core::{Error, Result};
 use serde_json::Value;
 
+pub use detectors::{models as detector_models, ranked_names};
 pub use editor::editor_schema;
-pub use names::{JudgeName, claims_model, generator_model, judge_name, retriever_models};
+pub use names::{
+    JudgeName, claims_model, detector_model, generator_model, judge_name, retriever_models,
+};
 use source::{KeyPath, Source};
 
 /// One configuration under test.
@@ -40,6 +44,14 @@ impl Experiment {
     /// `settings` are the `KEY=VALUE` arguments of `--set`.
     pub fn load(path: &Path, settings: &[String]) -> Result<Self> {
         let (source, document) = Source::read(path)?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::build(source, document, settings, &stem)
+    }
+
+    /// The spec without what needs a calibration, which is yet to be fitted on its results.
+    pub fn load_uncalibrated(path: &Path, settings: &[String]) -> Result<Self> {
+        let (source, mut document) = Source::read(path)?;
+        detectors::uncalibrate(&mut document);
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         Self::build(source, document, settings, &stem)
     }

@@ -7,8 +7,9 @@ use super::Arm;
 use super::shape::Located;
 use super::source::KeyPath;
 
-const BUILT_IN_JUDGES: [(&str, JudgeName); 3] = [
+const BUILT_IN_JUDGES: [(&str, JudgeName); 4] = [
     ("self", JudgeName::Own),
+    ("verifier", JudgeName::Verifier),
     ("nli", JudgeName::Nli),
     ("lexical", JudgeName::Lexical),
 ];
@@ -17,6 +18,7 @@ const BUILT_IN_JUDGES: [(&str, JudgeName); 3] = [
 pub enum JudgeName {
     /// The generator's own model.
     Own,
+    Verifier,
     Nli,
     Lexical,
     Model(Box<ModelSpec>),
@@ -40,6 +42,21 @@ impl JudgeName {
 
 pub fn is_built_in_judge(name: &str) -> bool {
     BUILT_IN_JUDGES.iter().any(|(known, _)| *known == name)
+}
+
+/// Every name that stands for a judge without naming a provider.
+pub fn judge_names(spec: &Spec) -> Vec<String> {
+    let built_in = BUILT_IN_JUDGES.map(|(name, _)| name.to_owned());
+    let own = spec.panels.keys().chain(spec.models.keys()).cloned();
+    built_in.into_iter().chain(own).collect()
+}
+
+/// A model that a detector names; `None` for the generator's own.
+pub fn detector_model(spec: &Spec, name: &str) -> Result<Option<ModelSpec>> {
+    let is_own = name == "self" && !spec.models.contains_key(name);
+    (!is_own)
+        .then(|| model(spec, name, "model", &["self"]))
+        .transpose()
 }
 
 pub fn judge_name(spec: &Spec, name: &str) -> Result<JudgeName> {
@@ -88,20 +105,11 @@ pub fn claims_model(spec: &Spec) -> Result<Option<ModelSpec>> {
 /// The embedding model and the reranker.
 pub fn retriever_models(spec: &Spec) -> Result<[Option<ModelSpec>; 2]> {
     let retriever = spec.retriever.as_ref();
-    let served = |name: Option<&String>, role: &str| match name.map(|n| model(spec, n, role, &[])) {
-        Some(Ok(model)) if model.is_local() => Err(Error::input(format!(
-            "the {role} `local/{}` cannot run in this process",
-            model.model
-        ))
-        .with_help(
-            "serve it with `tei`, `vllm`, `llama-server` or `ollama`, and name that provider",
-        )),
-        other => other.transpose(),
-    };
+    let named = |name: Option<&String>, role| name.map(|n| model(spec, n, role, &[])).transpose();
     let rerank = retriever.and_then(|retriever| retriever.rerank.as_ref());
     Ok([
-        served(retriever.and_then(|r| r.model.as_ref()), "embedding model")?,
-        served(rerank.map(|rerank| &rerank.model), "reranker")?,
+        named(retriever.and_then(|r| r.model.as_ref()), "embedding model")?,
+        named(rerank.map(|rerank| &rerank.model), "reranker")?,
     ])
 }
 
@@ -209,6 +217,7 @@ fn check_arm(spec: &Spec) -> Located<()> {
             return Err((error.with_help("remove one"), at));
         }
     }
+    super::detectors::check(spec)?;
     if spec.metrics.as_ref().is_some_and(Vec::is_empty) {
         let error = Error::input("`metrics` is an empty list");
         let help = "name a metric, or leave the key out for all that the data allows";
@@ -217,9 +226,11 @@ fn check_arm(spec: &Spec) -> Located<()> {
     for (index, name) in spec.metrics.iter().flatten().enumerate() {
         let at = KeyPath::of("metrics").index(index);
         let metrics = Metric::family(name).map_err(|error| (error, at.clone()))?;
-        if spec.judges.is_empty() && metrics.into_iter().any(Metric::needs_judge) {
+        let is_detected = |metric: Metric| metric.is_of_detectors() && !spec.detectors.is_empty();
+        let is_judged = |metric: Metric| metric.needs_judge() && !is_detected(metric);
+        if spec.judges.is_empty() && metrics.into_iter().any(is_judged) {
             let error = Error::input(format!("`{name}` needs a judge, and `judges` is empty"));
-            return Err((error.with_help("add one, such as `judges: [nli]`"), at));
+            return Err((error.with_help("add one, such as `judges: [verifier]`"), at));
         }
     }
     Ok(())

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ragtrial_core::spec::{ModelSpec, Spec};
+use ragtrial_core::spec::{DetectorSpec, ModelSpec, Spec};
 use ragtrial_fetch::is_remote;
 
 use super::source::{KeyPath, Source};
@@ -28,6 +28,21 @@ pub fn make_absolute(spec: &mut Spec, source: &Source) {
 
     for (name, file) in spec.prompts.iter_mut().flat_map(|prompts| prompts.files()) {
         *file = absolute(&KeyPath::of("prompts").key(name), file);
+    }
+
+    let mut in_detectors = Vec::new();
+    for detector in &mut spec.detectors {
+        detector.visit(&mut |detector| match detector {
+            DetectorSpec::Name(name) => in_detectors.push(name.clone()),
+            DetectorSpec::Settings { kind, .. } => {
+                let uses = kind.uses();
+                for file in uses.files {
+                    *file = absolute(&KeyPath::of("detectors"), file);
+                }
+                let names = uses.models.into_iter().chain(uses.judges);
+                in_detectors.extend(names.map(|name| name.clone()));
+            }
+        });
     }
 
     if let Some(system) = spec.system.as_mut().filter(|s| s.command.is_some()) {
@@ -59,7 +74,13 @@ pub fn make_absolute(spec: &mut Spec, source: &Source) {
         .map(|generator| ("generator.model", &generator.model));
     let judges = spec.judges.iter().map(|name| ("judges", name));
     let members = spec.panels.values().flatten().map(|name| ("panels", name));
-    for (key, name) in generator.chain(judges).chain(members) {
+    let members = members.chain(in_detectors.iter().map(|name| ("detectors", name)));
+    let searchers = spec.retriever.iter().flat_map(|retriever| {
+        let reranker = retriever.rerank.iter().map(|rerank| &rerank.model);
+        let embedder = retriever.model.iter().map(|name| ("retriever.model", name));
+        embedder.chain(reranker.map(|name| ("retriever.rerank.model", name)))
+    });
+    for (key, name) in generator.chain(searchers).chain(judges).chain(members) {
         let found = ragtrial_models::parse_model(name).and_then(|m| folder(&KeyPath::of(key), &m));
         if let Some(found) = found {
             spec.models.entry(name.clone()).or_insert(found);

@@ -2,8 +2,9 @@
 //!
 //! The schema says which keys take one value, so a new key can make arms with no change here.
 
-use ragtrial_core::spec::Spec;
+use ragtrial_core::spec::{DetectorKind, DetectorSpec, Spec};
 use ragtrial_core::{Error, suggest};
+use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Map, Value, json};
 
@@ -49,10 +50,25 @@ pub struct Variant {
 pub type Located<T> = Result<T, (Error, KeyPath)>;
 
 pub fn schema() -> Value {
+    schema_of::<Spec>()
+}
+
+/// The schema of each kind of detector.
+pub fn detector_schemas() -> Vec<Value> {
+    let schema = schema_of::<DetectorKind>();
+    let mut kinds = schema["oneOf"].as_array().cloned().unwrap_or_default();
+    for kind in &mut kinds {
+        let about = "What tables and reports call it. Left out, its kind.";
+        kind["properties"]["name"] = json!({"type": "string", "description": about});
+    }
+    kinds
+}
+
+fn schema_of<T: JsonSchema>() -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
     settings
         .into_generator()
-        .into_root_schema_for::<Spec>()
+        .into_root_schema_for::<T>()
         .to_value()
 }
 
@@ -69,6 +85,7 @@ pub fn long_form(at: &KeyPath, value: &Value) -> Option<Value> {
     let text = scalar_text(value)?;
     match at.keys()[..] {
         ["models", _] => serde_json::to_value(ragtrial_models::parse_model(&text)?).ok(),
+        [.., "tiers"] => Some(json!({"detector": text})),
         ["budget"] => Some(json!({"usd": value})),
         ["retriever", "rerank"] => Some(json!({"model": text})),
         ["system", "http"] => Some(json!({"url": text})),
@@ -88,8 +105,9 @@ fn node(value: &Value, schema: &Value, at: &KeyPath) -> Located<Vec<Variant>> {
         }])
     };
     match value {
+        _ if schema["allOf"][0]["$ref"] == DetectorSpec::REFERENCE => detector(value, at),
         _ if value.is_null() || takes_anything(schema) => only(value.clone()),
-        _ if takes(schema, "array") => only(list(value, &schema["items"], at)?),
+        _ if takes(schema, "array") => list(value, schema, at),
         Value::Array(options) => alternatives(options, schema, at),
         Value::Object(keys) if takes(schema, "object") => object(keys, schema, at),
         _ if takes(schema, "object") => match long_form(at, value) {
@@ -134,6 +152,33 @@ fn object(keys: &Map<String, Value>, schema: &Value, at: &KeyPath) -> Located<Ve
             Error::input(format!("`{key}` is missing")).with_help(help),
             at.clone(),
         ));
+    }
+    Ok(variants)
+}
+
+/// A name, or a map whose `kind` decides its other keys.
+fn detector(value: &Value, at: &KeyPath) -> Located<Vec<Variant>> {
+    let keys = match value {
+        Value::String(_) => return node(value, &json!({"type": "string"}), at),
+        Value::Object(keys) => keys,
+        _ => return Err(wrong(at, "names, or maps with a `kind`", value)),
+    };
+    let Some(kind) = value["kind"].as_str() else {
+        let help = "write a name alone, or a map such as {kind: novel-words, variant: share}";
+        let error = Error::input("a detector with settings needs one `kind`");
+        return Err((error.with_help(help), at.clone()));
+    };
+    let mut schemas = detector_schemas().into_iter();
+    let Some(schema) = schemas.find(|s| s["properties"]["kind"]["const"] == kind) else {
+        let kinds = DetectorKind::names();
+        let kinds: Vec<&str> = kinds.iter().map(String::as_str).collect();
+        let error = suggest::unknown("kind of detector", kind, &kinds, &[]);
+        return Err((error, at.key("kind")));
+    };
+    let variants = object(keys, &schema, at)?;
+    for variant in &variants {
+        serde_json::from_value::<DetectorSpec>(variant.value.clone())
+            .map_err(|cause| (Error::input(format!("{kind}: {cause}")), at.clone()))?;
     }
     Ok(variants)
 }
@@ -203,12 +248,49 @@ fn describe(option: &Value, key: &str, choices: &mut Vec<(String, String)>) {
 }
 
 /// A lone value is a list of one.
-fn list(value: &Value, item_schema: &Value, at: &KeyPath) -> Located<Value> {
-    let Value::Array(items) = value else {
-        return Ok(json!([scalar(value, item_schema, at)?]));
+fn list(value: &Value, schema: &Value, at: &KeyPath) -> Located<Vec<Variant>> {
+    let items = value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice);
+    if let Some(length) = schema["maxItems"].as_u64()
+        && schema["minItems"] == length
+        && items.len() as u64 != length
+    {
+        let cause = format!("`{}` must be a list of {length}, not {value}", at.dotted());
+        return Err((Error::input(cause), at.clone()));
+    }
+    let (schema, mut lists) = (&schema["items"], vec![(Vec::new(), Vec::new())]);
+    for (index, item) in items.iter().enumerate() {
+        let at = if value.is_array() {
+            at.index(index)
+        } else {
+            at.clone()
+        };
+        let is_nested = takes_anything(schema) || takes(schema, "object") || takes(schema, "array");
+        let options = match is_nested {
+            true => node(item, schema, &at)?,
+            false => vec![Variant {
+                value: scalar(item, schema, &at)?,
+                choices: Vec::new(),
+            }],
+        };
+        if lists.len() * options.len() > MOST_ARMS {
+            return Err(too_many_arms(&at));
+        }
+        lists = (lists.into_iter())
+            .flat_map(|list| std::iter::repeat_n(list, options.len()).zip(&options))
+            .map(|((mut values, mut choices), option)| {
+                values.push(option.value.clone());
+                choices.extend(option.choices.iter().cloned());
+                (values, choices)
+            })
+            .collect();
+    }
+    let variant = |(values, choices)| Variant {
+        value: Value::Array(values),
+        choices,
     };
-    let item = |(index, item)| scalar(item, item_schema, &at.index(index));
-    items.iter().enumerate().map(item).collect()
+    Ok(lists.into_iter().map(variant).collect())
 }
 
 fn scalar(value: &Value, schema: &Value, at: &KeyPath) -> Located<Value> {

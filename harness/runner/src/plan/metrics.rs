@@ -40,6 +40,9 @@ impl Data<'_> {
             Some(names) => named(names)?,
             None => self.usual(),
         };
+        if !spec.detectors.is_empty() {
+            metrics.insert(Metric::Risk);
+        }
         let mut unavailable: Vec<Unavailable> = Vec::new();
         for (metric, reason) in metrics.iter().filter_map(|m| Some((m, self.obstacle(*m)?))) {
             match unavailable.iter_mut().find(|entry| entry.reason == reason) {
@@ -68,6 +71,22 @@ impl Data<'_> {
         }
         metrics.retain(|metric| self.bare_passages(*metric).is_none());
         Ok((metrics.into_iter().collect(), unavailable))
+    }
+
+    /// Whether the judges are asked for this metric. A risk that only detectors can give, as where
+    /// there are no contexts, is no reason to load a judge's model.
+    pub fn is_judged(&self, metric: Metric) -> bool {
+        let is_possible = self.obstacle(Metric::Faithfulness).is_none();
+        metric.needs_judge() && (is_possible || !self.is_detected(metric))
+    }
+
+    fn is_detected(&self, metric: Metric) -> bool {
+        metric.is_of_detectors() && !self.spec.detectors.is_empty()
+    }
+
+    /// Whether the metric cannot be had without a judge and the text of passages.
+    fn needs_judge(&self, metric: Metric) -> bool {
+        metric.needs_judge() && !self.is_detected(metric)
     }
 
     pub fn notes(&self, metrics: &[Metric]) -> Vec<String> {
@@ -119,7 +138,7 @@ impl Data<'_> {
         if metric.is_retrieval() && !holding.ids {
             return Some("the system's passages have no ids");
         }
-        (metric.needs_judge() && !holding.text).then_some("the system's passages have no text")
+        (self.needs_judge(metric) && !holding.text).then_some("the system's passages have no text")
     }
 
     fn usual(&self) -> BTreeSet<Metric> {
@@ -140,7 +159,7 @@ impl Data<'_> {
         let profile = self.profile;
         let no_passages = !self.spec.retrieves() && profile.with_contexts == 0;
         let system_retrieves = self.spec.system_role().is_some_and(SystemRole::retrieves);
-        let needs_passages = metric.is_retrieval() || metric.needs_judge();
+        let needs_passages = metric.is_retrieval() || self.needs_judge(metric);
         let no_answers = !self.spec.generates() && profile.with_answer == 0;
         let no_answerability = profile.answerable + profile.unanswerable == 0;
         if let Some(reason) = self.bare_passages(metric) {
@@ -156,7 +175,7 @@ impl Data<'_> {
             }
             _ if metric.is_retrieval() => return None,
             _ if no_answers => "there are no answers and no generator",
-            _ if metric.needs_judge() && !self.judged => "there is no judge",
+            _ if self.needs_judge(metric) && !self.judged => "there is no judge",
             _ if metric.is_citation() && !self.citing => "no answer cites",
             ExactMatch | F1 if profile.with_references == 0 => "no example has a reference answer",
             Auroc if self.labels.is_none() => "there are no labels and no reference answers",

@@ -1,20 +1,22 @@
 //! What each arm will do, decided from its spec and its data before any model is loaded.
 
 mod data;
+mod detectors;
 mod metrics;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use ragtrial_core::manifest::{ArmFacts, LabelSource, RetrieverFacts};
-use ragtrial_core::spec::{RetrieverSpec, Spec, SystemRole};
-use ragtrial_core::{Error, Result, text};
+use ragtrial_core::spec::{ModelSpec, RetrieverSpec, Spec, SystemRole};
+use ragtrial_core::{Error, Metric, Result, text};
 use ragtrial_data::{Corpus, Dataset, Profile};
+use ragtrial_detect::detectors::Entry;
 use ragtrial_metrics::Setting;
 use ragtrial_models::Prompts;
 use ragtrial_pipeline::{Retriever, RetrieverModels};
 
-use crate::experiment::{Arm, Experiment, JudgeName, generator_model, judge_name};
+use crate::experiment::{Arm, Experiment, JudgeName, detector_models, generator_model, judge_name};
 use crate::survey::Survey;
 
 pub use data::open_dataset;
@@ -26,6 +28,8 @@ pub struct Plan {
     pub corpus: Option<Arc<Corpus>>,
     /// The judges that will be asked, by the names in the spec.
     pub judges: Vec<(String, JudgeName)>,
+    /// What is ranked beside the judges.
+    pub detectors: Vec<Entry>,
     pub prompts: Prompts,
     /// Empty until the arm's stages are opened.
     pub retriever_models: RetrieverModels,
@@ -105,9 +109,15 @@ impl Plan {
             judged: !judges.is_empty(),
         };
         let (metrics, unavailable) = data.choose(&dataset.facts().name)?;
-        if !metrics.iter().any(|metric| metric.needs_judge()) {
+        let has_risk = metrics.contains(&Metric::Risk);
+        if !metrics.iter().any(|metric| data.is_judged(*metric)) {
             judges.clear();
         }
+        let judge_names: Vec<_> = judges.iter().map(|(name, _)| name.clone()).collect();
+        let detectors = match has_risk {
+            true => detectors::entries(spec, &judge_names, &dataset)?,
+            false => Vec::new(),
+        };
         notes.extend(data.notes(&metrics));
 
         let setting = Setting {
@@ -134,6 +144,7 @@ impl Plan {
             dataset,
             corpus,
             judges,
+            detectors,
             retriever_models: RetrieverModels::default(),
             prompts: crate::prompts::load(spec)?,
             setting,
@@ -172,6 +183,13 @@ impl Plan {
     /// Whether anything would look at an answer's claims.
     pub fn reads_claims(&self) -> bool {
         self.facts.metrics.iter().any(|metric| metric.needs_judge())
+    }
+
+    /// The models that its detectors name.
+    pub fn detector_models(&self) -> Result<Vec<ModelSpec>> {
+        let named = |mut entry| detector_models(&self.spec, &mut entry);
+        let models: Result<Vec<_>> = self.detectors.iter().cloned().map(named).collect();
+        Ok(models?.concat())
     }
 
     pub fn trials(&self) -> u64 {

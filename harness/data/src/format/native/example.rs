@@ -33,6 +33,7 @@ pub(super) fn example(roles: &Roles, mut row: Map<String, Value>, number: u64) -
         relevance: roles.take(cells, Role::RelevantIds, relevance)?,
         answerable: roles.take(cells, Role::Answerable, cell::flag)?,
         hallucinated: roles.take(cells, Role::Hallucinated, cell::flag)?,
+        samples: roles.take(cells, Role::Samples, samples)?,
         group: roles.take(cells, Role::Group, cell::name)?,
         weight: roles.take(cells, Role::Weight, weight)?,
         ..Example::default()
@@ -118,6 +119,13 @@ fn references(value: Value) -> Result<Vec<String>> {
         references.extend(cell::text(item)?.filter(|text| !text.trim().is_empty()));
     }
     Ok(references)
+}
+
+/// Empty ones are kept, so that the detectors count them.
+pub(crate) fn samples(value: Value) -> Result<Vec<String>> {
+    let items = cell::list(value)?.unwrap_or_default().into_iter();
+    let texts = items.map(|item| Ok(cell::text(item)?.unwrap_or_default()));
+    texts.collect()
 }
 
 fn relevance(value: Value) -> Result<Option<Relevance>> {

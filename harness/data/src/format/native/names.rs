@@ -19,6 +19,7 @@ pub(crate) enum Role {
     RelevantIds,
     Answerable,
     Hallucinated,
+    Samples,
     Group,
     Weight,
     Split,
@@ -33,7 +34,7 @@ pub(super) struct Names {
 }
 
 #[rustfmt::skip]
-pub(super) const NAMES: [Names; 12] = [
+pub(super) const NAMES: [Names; 13] = [
     Names {
         role: Role::Id,
         usual: &["id"],
@@ -94,6 +95,7 @@ pub(super) const NAMES: [Names; 12] = [
     },
     Names { role: Role::Answerable, usual: &["answerable", "is_answerable", "可回答", "是否可回答"], loose: &[] },
     Names { role: Role::Hallucinated, usual: &["hallucinated", "is_hallucinated", "是否幻觉"], loose: &[] },
+    Names { role: Role::Samples, usual: &["samples", "sampled_answers", "采样回答"], loose: &[] },
     Names { role: Role::Group, usual: &["group"], loose: &[] },
     Names { role: Role::Weight, usual: &["weight", "权重"], loose: &[] },
     Names { role: Role::Split, usual: &["split"], loose: &[] },

@@ -4,7 +4,9 @@ use std::iter::Peekable;
 
 use ragtrial_core::manifest::ArmFacts;
 use ragtrial_core::{Metric, Stage, Status};
-use ragtrial_data::folder::{CallRow, ClaimRow, RetrievedRow, Row, RunFolder, ScoreRow, TrialRow};
+use ragtrial_data::folder::{
+    CallRow, ClaimRow, RetrievedRow, Row, RunFolder, ScoreRow, SpanRow, TrialRow,
+};
 
 use super::answers::key;
 use crate::Error;
@@ -31,6 +33,7 @@ pub struct Verdicts {
     dealt: u64,
     trials: Rows<TrialRow>,
     claims: Rows<ClaimRow>,
+    spans: Rows<SpanRow>,
     scores: Rows<ScoreRow>,
     calls: Rows<CallRow>,
 }
@@ -59,6 +62,7 @@ impl Verdicts {
             dealt: 0,
             trials: Rows::open(scoring)?,
             claims: Rows::open(scoring)?,
+            spans: Rows::open(scoring)?,
             scores: Rows::open(scoring)?,
             calls: Rows::open(scoring)?,
         })
@@ -71,6 +75,7 @@ impl Verdicts {
         copy.clear_results()?;
         let (mut trials, mut claims) = (copy.writer()?, copy.writer()?);
         let (mut scores, mut calls) = (copy.writer()?, copy.writer()?);
+        let mut spans = copy.writer()?;
         let mut old_scores = Rows::<ScoreRow>::open(folder)?;
         let mut old_calls = Rows::<CallRow>::open(folder)?;
         for trial in folder.rows::<TrialRow>()? {
@@ -78,10 +83,11 @@ impl Verdicts {
             self.dealt += 1;
             let id = self.dealt.to_string();
             // The old judges' failures no longer count, but those of earlier stages do.
-            let broken = trial
-                .reason
-                .take()
-                .filter(|cause| !cause.starts_with("judge ") && !cause.starts_with("claims: "));
+            let broken = trial.reason.take().filter(|cause| {
+                !cause.starts_with("judge ")
+                    && !cause.starts_with("detector ")
+                    && !cause.starts_with("claims: ")
+            });
             let judged = self.trials.take(|row| row.example_id == id)?.pop();
             trial.reason = broken.clone().or(judged.and_then(|row| row.reason));
             trial.status = if trial.reason.is_some() {
@@ -111,6 +117,9 @@ impl Verdicts {
             for row in self.claims.take(|row| row.example_id == id)? {
                 claims.push(of_trial!(trial, ClaimRow, row))?;
             }
+            for row in self.spans.take(|row| row.example_id == id)? {
+                spans.push(of_trial!(trial, SpanRow, row))?;
+            }
             let kept = old_calls.take(|row| (&row.arm, row.run, &row.example_id) == key(&trial))?;
             kept.into_iter()
                 .filter(|row| row.judge.is_none() && row.stage != Stage::Extract.as_str())
@@ -125,6 +134,7 @@ impl Verdicts {
         retrieved.finish()?;
         trials.finish()?;
         claims.finish()?;
+        spans.finish()?;
         scores.finish()?;
         calls.finish()?;
         copy.write_manifest(&manifest)
@@ -144,5 +154,6 @@ impl Verdicts {
         arm.metrics.dedup();
         arm.extractor.clone_from(&self.facts.extractor);
         arm.judges.clone_from(&self.facts.judges);
+        arm.detectors.clear();
     }
 }
