@@ -65,8 +65,14 @@ pub(super) fn response(request: &Request, key: &str, vector_width: usize) -> Res
                 likely_input(chat),
                 likely(&text).min(chat.max_tokens.into()),
             );
+            let certain = |_| crate::TokenLogprob {
+                token: text.clone(),
+                logprob: 0.0,
+                top: Vec::new(),
+            };
             (
                 Reply::Completion(Completion {
+                    tokens: Vec::from_iter(chat.logprobs.map(certain)),
                     text,
                     ..Completion::default()
                 }),

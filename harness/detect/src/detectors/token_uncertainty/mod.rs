@@ -79,6 +79,7 @@ impl TokenUncertainty {
     /// Runs of uncertain tokens. Each has the risk and the reason of its least certain one.
     fn flags(&self, answer: &str, tokens: &[TokenLogprob], entropies: &[Option<f64>]) -> Vec<Flag> {
         let places = places::places(answer, tokens.iter().map(|token| token.token.as_str()));
+        let letters = Vec::from_iter(answer.chars());
         let (mut flags, mut in_run) = (Vec::<Flag>::new(), false);
         for ((token, bits), place) in tokens.iter().zip(entropies).zip(places) {
             let Some(span) = place else { continue };
@@ -87,7 +88,7 @@ impl TokenUncertainty {
                 continue;
             };
             let flag = Flag {
-                span,
+                span: places::whole_words(&letters, span),
                 risk: (bits / f64::from(self.0.top_k).log2()).min(1.0),
                 reason: reason(token, bits),
             };

@@ -64,6 +64,25 @@ pub fn places<'a>(
     places
 }
 
+/// A span widened to the words that it touches. Chinese has no spaces to show where they end.
+pub fn whole_words(answer: &[char], span: Range<usize>) -> Range<usize> {
+    let is_letter = |c: &char| c.is_alphanumeric() && !text::has_chinese(&c.to_string());
+    let is_inside = |at: usize| {
+        at > 0
+            && answer
+                .get(at - 1..=at)
+                .is_some_and(|two| two.iter().all(is_letter))
+    };
+    let Range { mut start, mut end } = span;
+    while is_inside(start) {
+        start -= 1;
+    }
+    while is_inside(end) {
+        end += 1;
+    }
+    start..end
+}
+
 /// Some servers write the bytes of a split character as `\xe4\xb8` or `bytes:\xe4\xb8`.
 fn readable(token: &str, answer: &str) -> String {
     if !token.contains("\\x") || answer.contains(token) {
@@ -94,6 +113,13 @@ mod tests {
         let expected = ["", "Pier", "1", ".", "1", "boat", ".", ""];
         assert_eq!(shown("Pier 1. [1] 1 boat [2].", &tokens), expected);
         assert_eq!(shown("Yes [1]", &["Yes", " [", "1", "]"])[2], "1");
+    }
+
+    #[test]
+    fn a_part_of_a_word_or_number_is_widened_and_a_chinese_character_is_not() {
+        let answer = Vec::from_iter("Nils 生于1921".chars());
+        let spans = [1..2, 5..6, 7..9].map(|span| whole_words(&answer, span));
+        assert_eq!(spans, [0..4, 5..6, 7..11]);
     }
 
     #[test]
