@@ -42,6 +42,7 @@ fn experiment() -> Sandbox {
         "models": {"mock": model("m"), "<img src=x onerror=window.ran=1>": model("n")},
         "generator": {"model": ["mock", "<img src=x onerror=window.ran=1>"]},
         "judges": ["lexical", "mock"],
+        "detectors": ["claims", "length"],
         "runs": 2,
     });
     let sandbox = Sandbox::new();
@@ -61,5 +62,5 @@ fn the_report_works_in_a_browser_and_users_text_stays_text() {
     check.arg(repository("tests/browser/check_page.py"));
     check.arg(chromium).arg(sandbox.path("out/report.html"));
     let passed = Finished::of(check.arg(MARKUP)).succeeds();
-    assert_eq!(passed.lines().count(), 10, "{passed}");
+    assert_eq!(passed.lines().count(), 11, "{passed}");
 }

@@ -1,7 +1,7 @@
 //! Atomic claims, from a mock of a language model.
 
-use ragtrial_data::folder::{CallRow, ClaimRow};
-use serde_json::json;
+use ragtrial_data::folder::{CallRow, ClaimRow, DetectionRow};
+use serde_json::{Value, json};
 
 use crate::fixture::{Endpoint, Reply, Sandbox};
 
@@ -71,4 +71,17 @@ fn rates_over_different_claims_are_not_compared() {
     let compared = sandbox.ragtrial(&["compare", "base", "new"]);
     let said = compared.stdout + &compared.stderr;
     assert!(said.contains("claims are made differently"), "{said}");
+}
+
+#[test]
+fn the_claims_detector_gives_the_share_not_supported_and_counts_by_type() {
+    let endpoint = two_claims();
+    let sandbox = sandbox(&endpoint);
+    (sandbox.run("spec.yaml", "out", &["detectors=[claims]"])).succeeds();
+    let found = &sandbox.rows::<DetectionRow>("out")[0];
+    assert_eq!(found.risk, Some(0.5));
+    let signals: Value = serde_json::from_str(found.signals.as_ref().unwrap()).unwrap();
+    assert_eq!(signals["statistic_not_supported"], 1.0);
+    assert_eq!(signals["time_and_place_not_supported"], 0.0);
+    assert_eq!(signals["fact"], 2.0);
 }

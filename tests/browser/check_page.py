@@ -82,6 +82,16 @@ def an_emoji_does_not_shift_a_mark(page: Page) -> None:
     expect(page.locator(".named .text")).to_have_text("Bridge No0 opened in 1987.")
 
 
+def a_detector_explains_its_risk_and_boxes_its_spans(page: Page) -> None:
+    page.fill("#search", "🌉")
+    found = page.locator(".detection", has=page.locator("[data-flagger=claims]"))
+    expect(found).to_contain_text("0.500")
+    expect(found).to_contain_text("Claims not supported: 1 of 2")
+    found.get_by_role("button").click()
+    expect(page.locator(".answer + p")).to_contain_text("flagged by claims")
+    expect(page.locator(".answer .flag")).to_have_text("The 🌉🌉 bridge is red.")
+
+
 def markup_stays_text_and_a_cut_is_shown(page: Page) -> None:
     page.fill("#search", "onerror sign")
     expect(page.locator(".preview").first).to_contain_text(MARKUP)
@@ -152,6 +162,7 @@ def main() -> None:
             a_slice_leads_to_its_answers,
             search_finds_chinese_and_a_claim_shows_its_evidence,
             an_emoji_does_not_shift_a_mark,
+            a_detector_explains_its_risk_and_boxes_its_spans,
             markup_stays_text_and_a_cut_is_shown,
             the_keyboard_reaches_a_claim,
             a_phone_does_not_scroll_sideways,

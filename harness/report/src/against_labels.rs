@@ -5,6 +5,7 @@ use ragtrial_data::folder::{DETECTOR_RESULTS, LABEL_RESULTS, RunFolder};
 use serde::Serialize;
 
 use crate::analysis::Analysis;
+use crate::analysis::detectors::Detection;
 use crate::analysis::labels::LabelCounts;
 use crate::messages::Messages;
 
@@ -18,12 +19,23 @@ struct Results<T> {
     arms: Vec<T>,
 }
 
+#[derive(Serialize)]
+struct Detected<'a> {
+    arm: &'a str,
+    #[serde(flatten)]
+    found: &'a Detection,
+}
+
 pub fn write(folder: &RunFolder, analysis: &Analysis) -> Result<()> {
     let arms = || analysis.arms.iter();
     let corrections = arms().filter_map(|arm| arm.correction.as_ref()).collect();
     replace(folder, LABEL_RESULTS, Some(analysis.labels), corrections)?;
-    let detectors = arms().filter_map(|arm| arm.detectors.as_ref()).collect();
-    replace(folder, DETECTOR_RESULTS, None, detectors)
+    let detected = arms().map(|arm| Detected {
+        arm: &arm.name,
+        found: &arm.detection,
+    });
+    let detected = detected.filter(|d| d.found.ranking.is_some() || !d.found.flagged.is_empty());
+    replace(folder, DETECTOR_RESULTS, None, detected.collect())
 }
 
 /// A file with nothing to say is removed, so that an earlier one is not taken for today's.

@@ -5,6 +5,7 @@
 
 mod against_labels;
 pub mod analysis;
+pub mod calibrate;
 pub mod compare;
 mod embed;
 pub mod gates;
@@ -88,6 +89,7 @@ pub fn write_in(folder: &RunFolder, language: Option<Language>) -> Result<Report
 
     let words = Messages::of(language.unwrap_or(analysis.manifest.language));
     words.stored.translate_manifest(&mut analysis.manifest);
+    (analysis.explorer.trials.iter_mut()).for_each(|trial| trial.entry.translate(&words.stored));
     analysis.manifest.language = language.unwrap_or(analysis.manifest.language);
     analysis.gates = gates::test(folder, &analysis, &words)?;
     let page = Page::new(&analysis, &words)?;

@@ -13,7 +13,7 @@ macro_rules! catalogue {
     ($language:literal) => {
         catalogue!($language:
             "report", "findings", "compare", "gates", "trend", "judges", "labels", "detectors",
-            "slices", "explorer"
+            "slices", "explorer", "calibrate"
         )
     };
     ($language:literal: $($name:literal),*) => {
@@ -38,7 +38,11 @@ impl Messages {
     pub fn of(language: Language) -> Self {
         match language {
             Language::Chinese => {
-                Self::read(catalogue!("zh"), include_str!("../messages/zh/stored.yaml"))
+                let stored = concat!(
+                    include_str!("../messages/zh/stored.yaml"),
+                    include_str!("../messages/zh/explanations.yaml")
+                );
+                Self::read(catalogue!("zh"), stored)
             }
             _ => Self::read(catalogue!("en"), "{}"),
         }
@@ -141,8 +145,9 @@ pub mod tests {
             .collect();
         assert!(keys.len() > 50);
         for key in keys {
-            let plural = words.find(&format!("{key}.other"));
-            assert!(words.find(key).or(plural).is_some(), "{key}");
+            // A plural and a table are named by the start of their keys.
+            let has = |end| words.find(&format!("{key}{end}")).is_some();
+            assert!(["", ".other", ".title"].into_iter().any(has), "{key}");
         }
     }
 

@@ -20,18 +20,37 @@ struct Pattern {
 
 impl Stored {
     pub fn translate(&self, kind: &str, text: &str) -> String {
-        let mut patterns = self.0.get(kind).into_iter().flatten();
-        let found = patterns.find_map(|p| Some((p, captures(&p.from, text)?)));
-        let Some((pattern, values)) = found else {
-            return text.to_owned();
-        };
+        (self.recognise(kind, text)).unwrap_or_else(|| text.to_owned())
+    }
+
+    /// A text of several sentences. Quoted words may hold a full stop, so a sentence is the
+    /// shortest stretch that some pattern fits.
+    pub fn translate_sentences(&self, kind: &str, text: &str) -> String {
+        let (mut rest, mut translated) = (text, String::new());
+        while !rest.is_empty() {
+            let stops = rest.match_indices(". ").map(|(at, _)| at + 1);
+            let mut ends = stops.chain([rest.len()]);
+            let Some((end, sentence)) =
+                ends.find_map(|end| Some((end, self.recognise(kind, &rest[..end])?)))
+            else {
+                break;
+            };
+            translated += &sentence;
+            rest = rest[end..].trim_start();
+        }
+        translated + rest
+    }
+
+    fn recognise(&self, kind: &str, text: &str) -> Option<String> {
+        let mut patterns = self.0.get(kind)?.iter();
+        let (pattern, values) = patterns.find_map(|p| Some((p, captures(&p.from, text)?)))?;
         let (start, holes) = pieces(&pattern.to);
         let filled = holes.map(|(name, after)| {
             let value = values.iter().find(|(known, _)| *known == name);
             // A placeholder that is named after a kind holds a phrase of that kind.
             self.translate(name, value.map_or("", |(_, value)| value)) + after
         });
-        start.to_owned() + &filled.collect::<String>()
+        Some(start.to_owned() + &filled.collect::<String>())
     }
 
     pub fn translate_manifest(&self, manifest: &mut Manifest) {
@@ -43,7 +62,12 @@ impl Stored {
             for unavailable in &mut arm.unavailable {
                 translate("reason", &mut unavailable.reason);
             }
-            for judge in arm.judges.iter_mut().chain(&mut arm.extractor) {
+            for judge in arm
+                .judges
+                .iter_mut()
+                .chain(&mut arm.extractor)
+                .chain(&mut arm.detectors)
+            {
                 translate("method", &mut judge.method);
             }
             if let Some(retriever) = &mut arm.retriever {
@@ -108,6 +132,15 @@ mod tests {
     }
 
     #[test]
+    fn an_explanation_is_translated_sentence_by_sentence_up_to_one_that_is_unknown() {
+        let text = "a passed it on at 0.50. b flagged it at 0.90. Words: 12. Odd. Words: 3.";
+        assert_eq!(
+            chinese().translate_sentences("explanation", text),
+            "a 给出 0.50，交给下一层。b 给出 0.90，判为可疑。词数：12。Odd. Words: 3."
+        );
+    }
+
+    #[test]
     fn an_unknown_sentence_stays_as_it_is() {
         for text in ["", "HTTP 500: no answer", "no answer cites anything"] {
             assert_eq!(chinese().translate("reason", text), text);
@@ -136,7 +169,7 @@ mod tests {
         for Pattern { from, .. } in chinese().0.values().flatten() {
             let (start, holes) = pieces(from);
             for words in holes.map(|(_, after)| after).chain([start]) {
-                let words = words.trim_matches([' ', ':', ',', '.', '"']);
+                let words = words.trim_matches([' ', ':', ',', ';', '.', '"', '“', '”']);
                 assert!(code.contains(words), "{words:?} of {from:?}");
             }
         }

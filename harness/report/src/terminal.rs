@@ -10,6 +10,7 @@ use ragtrial_core::Metric;
 use ragtrial_core::manifest::ArmFacts;
 use unicode_width::UnicodeWidthStr;
 
+use crate::analysis::detectors::{Truth, is_about_detectors};
 use crate::analysis::{Analysis, Estimate, JudgeGap, Series};
 use crate::group::Group;
 use crate::messages::Messages;
@@ -52,7 +53,11 @@ pub fn summary(analysis: &Analysis, words: &Messages) -> String {
     blocks.push(compare::arms(analysis, is_brief, words));
     blocks.push(closing_notes(analysis, is_brief, words));
     blocks.push(first_of(view::labels::lines(analysis, words), words));
-    blocks.push(first_of(view::detection::lines(analysis, words), words));
+    let detection = view::detection::lines(analysis, words);
+    blocks.push(match analysis.arms.len() {
+        1 => detection.iter().map(|text| paragraph(text)).collect(),
+        _ => first_of(detection, words),
+    });
     blocks.push(usage::usage(analysis, is_brief, words));
     blocks.push(crate::gates::lines(&analysis.gates, words));
     blocks.retain(|block| !block.is_empty());
@@ -78,10 +83,26 @@ fn by_arm(analysis: &Analysis, is_brief: bool, words: &Messages) -> Vec<String> 
             title = paragraph(&arm_title(analysis, index, words));
         }
         let mut series: Vec<_> = arm.series.iter().filter(is_shown).collect();
+        let facts = &analysis.manifest.arms[index];
+        let ranking = arm.detection.ranking.as_ref();
+        let ranking = ranking.filter(|_| !is_brief && is_about_detectors(facts));
+        let is_ranked = |series: &Series| {
+            let is_judges =
+                (facts.judges.iter()).any(|j| series.row.judge.as_ref() == Some(&j.name));
+            // Against imported labels, the ranking's AUROC is not the summary's.
+            let is_same = ranking.is_some_and(|all| all.labels != Truth::Imported);
+            is_same && series.metric == Metric::Auroc && !(is_judges && facts.detectors.is_empty())
+        };
+        series.retain(|series| !is_ranked(series));
         series.sort_by_key(|series| Group::of(series.metric));
         let name = |series: &Series| judged(series.metric, series.row.judge.as_deref(), words);
         let rows: Vec<_> = series.into_iter().map(|s| (name(s), s)).collect();
         blocks.push(title + &table::table(words.get("terminal.metric"), &rows, words));
+        blocks.push(match ranking {
+            Some(all) => columns(&view::detection::terminal::ranking(all, words)),
+            None if is_brief => String::new(),
+            None => columns(&view::detection::terminal::flagged(&arm.detection, words)),
+        });
         // The report has the other pairs.
         let leading = arm.judge_gaps.chunk_by(|a, b| a.first == b.first).take(1);
         blocks.extend((!is_brief).then(|| leading.flatten().map(|g| gap(g, words)).collect()));

@@ -96,6 +96,8 @@ compare:
     unfinished: the run of {side} did not finish
     judge:
       claims: "the claims are made differently: {base} against {new}"
+      setting: "the detector's settings differ: {base} against {new}"
+      file: "the detector's file differs: sha256 {base} against {new}"
       name: "the judges differ: {base} against {new}"
       model: "the judge's model differs: {base} against {new}"
       prompt: "the judge's prompt differs: sha256 {base} against {new}"

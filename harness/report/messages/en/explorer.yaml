@@ -38,6 +38,21 @@ explorer:
   claims: Claims
   support: probability of support {p}
   statement: "Checked as: "
+  class:
+    definition: definition
+    time_and_place: time and place
+    statistic: statistic
+    historical: historical
+    general: general
+    fact: fact
+    inference: inference
+    advice: advice
+  detectors: Risk by detector
+  level: {low: low, medium: medium, high: high, critical: critical}
+  tier: decided by {tier}
+  needs_review: needs review
+  flags: "Flagged spans: {n}"
+  flagged_by: The boxed words were flagged by {name}.
   references: Gold answers
   scores: Scores
   cells: Columns

@@ -66,6 +66,7 @@ facts:
     is_self: the generator's own model
     version: version {n}
     none: No judge
+  detectors: Detectors
   runs:
     title: Runs and how they are summarised
     count: {one: 1 run, other: "{n} runs"}
@@ -208,16 +209,17 @@ gaps:
   no_kappa: both judges gave every claim the same verdict
 
 detection:
-  title: Judges against labels
+  title: Detectors side by side
   lead: >-
-    Each ROC curve follows a judge's risk score from a strict threshold to a loose one.
+    Each ROC curve follows a detector's risk score from a strict threshold to a loose one.
     The diagonal is chance, and the top left corner is perfect.
-    A curve pools the runs; its AUROC is the mean of the runs' own.
+    A curve pools the runs; its AUROC is the mean of the runs' own. At most the six best
+    detectors are drawn, and in a run of one arm the best floor.
   dataset: The labels for AUROC are the dataset's own, given to its own answers.
   gold: >-
     The labels for AUROC are derived, not people's: an answer counts as hallucinated when it is wrong
     against the gold answers. A wrong answer can still be faithful to its passages.
-  plot: ROC by judge
+  plot: ROC by detector
   plot_of: ROC of {judge}
   curve: "{name}, AUROC {auroc} ({all} answers)"
   x: Share of sound answers flagged

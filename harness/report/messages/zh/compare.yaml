@@ -82,6 +82,8 @@ compare:
     unfinished: "{side}的运行未完成"
     judge:
       claims: 论断的切分方式不同：{base} 与 {new}
+      setting: 检测器的设置不同：{base} 与 {new}
+      file: 检测器的文件不同：sha256 {base} 与 {new}
       name: 评审模型不同：{base} 与 {new}
       model: 评审所用的模型不同：{base} 与 {new}
       prompt: 评审模型的提示词不同：sha256 {base} 与 {new}

@@ -33,6 +33,21 @@ explorer:
   claims: 论断
   support: 支持概率 {p}
   statement: 实际核查的陈述：
+  class:
+    definition: 定义
+    time_and_place: 时间地点
+    statistic: 统计数字
+    historical: 历史
+    general: 一般
+    fact: 事实
+    inference: 推断
+    advice: 建议
+  detectors: 各检测器的风险分
+  level: {low: 低, medium: 中, high: 高, critical: 极高}
+  tier: 由 {tier} 判定
+  needs_review: 需人工复核
+  flags: 可疑片段：{n}
+  flagged_by: 框出的文字由 {name} 标记。
   references: 标准答案
   scores: 得分
   cells: 其他列

@@ -64,6 +64,7 @@ facts:
     is_self: 即生成器所用的模型
     version: 版本 {n}
     none: 无评审模型
+  detectors: 检测器
   runs:
     title: 轮次与汇总方法
     count: {one: 1 轮, other: "{n} 轮"}
@@ -183,11 +184,11 @@ gaps:
   no_kappa: 两个评审模型对所有论断都给出了同一种判定
 
 detection:
-  title: 评审模型与标注的对照
-  lead: 每条 ROC 曲线描绘一个评审模型的风险分数在阈值由严到宽时的表现。对角线相当于随机猜测，左上角为完美。曲线合并了各轮次；其 AUROC 是各轮次 AUROC 的均值。
+  title: 检测器对比
+  lead: 每条 ROC 曲线描绘一个检测器的风险分数在阈值由严到宽时的表现。对角线相当于随机猜测，左上角为完美。曲线合并了各轮次；其 AUROC 是各轮次 AUROC 的均值。最多画出最好的六个检测器；只有一个实验组时还会画出最强的基准线。
   dataset: 计算 AUROC 所用的标注来自数据集，针对的是数据集自带的回答。
   gold: 计算 AUROC 所用的标注是推导出来的，并非人工标注：与标准答案不符的回答即算作幻觉。答错的回答仍可能忠实于所给段落。
-  plot: 各评审模型的 ROC 曲线
+  plot: 各检测器的 ROC 曲线
   plot_of: "{judge} 的 ROC 曲线"
   curve: "{name}，AUROC {auroc}（{all} 个回答）"
   x: 正常回答被误报的比例

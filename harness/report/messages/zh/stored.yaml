@@ -2,6 +2,16 @@
 # A placeholder that is named after a kind is translated in turn; any other is kept as it is.
 
 note:
+  - from: A calibration was fitted on answers that are scored here, so its detector looks better than it is. Report on other data.
+    to: 校准文件是在本次评分的回答上拟合的，因此相应检测器的结果偏于乐观。请换用其他数据来报告。
+  - from: "The samples of `{kind}` were identical for every question. If their source ignores the temperature or caches its replies, a low risk means nothing."
+    to: "`{kind}` 对每个问题得到的采样回答都完全相同。如果其来源忽略温度或缓存了回复，低风险不说明任何问题。"
+  - from: "The source of the samples of `{kind}` took no temperature, so they vary only as much as it does by itself."
+    to: "`{kind}` 的采样来源不接受温度设置，因此采样回答的差异仅取决于它自身的随机性。"
+  - from: "`{kind}` left out samples that were empty, cut off or failed; each explanation counts them."
+    to: "`{kind}` 略去了为空、被截断或失败的采样回答；各条解释中给出了数量。"
+  - from: "`{kind}` found answers without samples; add a `samples` column, or name a `model` in its settings."
+    to: "`{kind}` 遇到了没有采样回答的回答；请添加 `samples` 列，或在其设置中指定 `model`。"
   - from: the answers come from {name}, so the column {column} is not used; if it holds gold answers, pass --column references={own}
     to: 回答取自 {name}，因此未使用 {column} 列；如果该列是标准答案，请加上 --column references={own}
   - from: "{name} has no answer for {n} of {all} examples: {ids}"
@@ -90,12 +100,32 @@ note:
     to: "{role} {name} 不接受随机种子，重新运行可能得到不同的回复。"
   - from: The {role} {name} could answer only with its thinking turned off.
     to: "{role} {name} 只有关闭思考模式才能作答。"
+  - from: "{name} reads at most {window} tokens. Texts cut to that length: {count}."
+    to: "{name} 最多读取 {window} 个词元。被截断到该长度的文本：{count} 条。"
   - from: The {role} {name} gave no log-probabilities.
     to: "{role} {name} 没有返回对数概率。"
+  - from: "`verifier` uses the multilingual model {model} for text that is not in Latin script."
+    to: 对于非拉丁字母的文本，`verifier` 使用多语言模型 {model}。
   - from: "`nli` uses the multilingual model {model} for text that is not in Latin script."
     to: 对于非拉丁字母的文本，`nli` 使用多语言模型 {model}。
 
 reason:
+  - from: empty cell
+    to: 单元格为空
+  - from: unknown to the knowledge base
+    to: 知识库中没有相关事实
+  - from: no part applies
+    to: 各组成部分均不适用
+  - from: "no samples"
+    to: "没有采样回答"
+  - from: "too few samples"
+    to: "采样回答太少"
+  - from: "the generator does not sample"
+    to: "生成器不做采样"
+  - from: "no question to draw samples for"
+    to: "没有可用于采样的问题"
+  - from: "no log-probabilities"
+    to: "没有对数概率"
   - from: refusal
     to: 拒答
   - from: no answer
@@ -172,18 +202,70 @@ failure:
     to: 评审模型给出的支持度为 {value}，不在 0 到 1 之间
   - from: the judge gave {n} verdicts for {claims} claims
     to: 评审模型对 {claims} 条论断给出了 {n} 个判定
+  - from: "{n} of {all} samples could not be drawn: {failure}"
+    to: "{all} 个采样回答中有 {n} 个未能取得：{failure}"
+  - from: the checker said neither yes nor no
+    to: 比较所用的模型既没有回答“是”，也没有回答“否”
+  - from: the column `{column}` holds `{cell}`, not a number
+    to: "`{column}` 列的值 `{cell}` 不是数字"
+  - from: the column `{column}` holds {score}, outside its `range` of {low} to {high}
+    to: "`{column}` 列的值 {score} 不在其 `range`（{low} 到 {high}）之内"
+  - from: "detector {name}: {failure}"
+    to: 检测器 {name}：{failure}
   - from: "member {name}: {failure}"
     to: 成员 {name}：{failure}
 
 method:
+  - from: "claims against the triples of a knowledge base"
+    to: "用知识库的三元组核对各条论断"
+  - from: "exact checks of dates, arithmetic, bounds, contradictions and rules"
+    to: "对日期、算术、上下限、矛盾和规则的精确检查"
+  - from: "the share of claims not supported: {method}"
+    to: 未获支持的论断占比：{method}
+  - from: the answer's length
+    to: 回答的长度
+  - from: the count of novel words
+    to: 新词的个数
+  - from: the share of novel words
+    to: 新词的占比
+  - from: the count of novel words in the worst sentence
+    to: 新词最多的一句中新词的个数
+  - from: flags every answer
+    to: 标记所有回答
+  - from: "the mean verdict of a judge: {method}"
+    to: 评审判定的平均值：{method}
+  - from: the column `{column}`, where higher is {higher}
+    to: "`{column}` 列，越高越{higher}"
+  - from: a weighted mean of {parts}
+    to: 加权平均：{parts}
+  - from: a fusion of {parts}, fitted on {name}
+    to: 在 {name} 上拟合的融合：{parts}
+  - from: a cascade of {tiers}
+    to: 级联：{tiers}
+  - from: consistency with samples, by {likeness}
+    to: 与采样回答的一致性，依据{likeness}
+  - from: entropy of meanings, by {likeness}
+    to: 语义熵，按{likeness}聚类
+  - from: "{weighting} entropy of meanings, by {likeness}"
+    to: "{weighting}的语义熵，按{likeness}聚类"
+  - from: "the generator's token probabilities"
+    to: "生成器的词元概率"
+  - from: claims against the triples of a knowledge base
+    to: 对照知识库的三元组核查论断
+  - from: exact checks of dates, arithmetic, bounds, contradictions and rules
+    to: 精确核对日期、算术、数值范围、前后矛盾和规则
   - from: atomic claims from a language model
     to: 由语言模型抽取原子论断
   - from: structured verdicts from a language model
     to: 由语言模型给出结构化判定
   - from: word overlap, with exact checks of numbers, dates and names
     to: 词语重合度，并精确核对数字、日期和名称
+  - from: exact checks and entailment, with fitted weights
+    to: 精确核对与蕴含判断，按拟合的权重合并
   - from: entailment by a cross-encoder
     to: 由交叉编码器判断蕴含关系
+  - from: the weakest token by a token classifier
+    to: 由词元分类器判断，取支持度最低的词元
   - from: probability of yes against no
     to: 比较回答“是”与“否”的概率
   - from: "{method}, top {n} reranked by {model}"
@@ -194,6 +276,21 @@ method:
     to: 稠密检索（{model}，精确余弦相似度）
   - from: the majority of {members}
     to: "{members} 的多数意见"
+
+likeness:
+  - {from: entailment, to: 蕴含关系}
+  - {from: mean n-gram surprisal, to: n 元组的平均意外度}
+  - {from: highest n-gram surprisal, to: n 元组的最高意外度}
+  - {from: embeddings, to: 嵌入向量}
+  - {from: a prompt, to: 提示词}
+  - {from: word overlap, to: 词语重合度}
+
+weighting:
+  - {from: weighted, to: 按概率加权}
+
+higher:
+  - {from: worse, to: 差}
+  - {from: better, to: 好}
 
 source:
   - from: each example's own contexts
@@ -239,6 +336,8 @@ role:
     to: 评审模型
 
 purpose:
+  - from: "a language model that compares samples"
+    to: "比较采样回答的语言模型"
   - from: a model that makes atomic claims
     to: 抽取原子论断的模型
   - from: a judge behind an endpoint
@@ -257,3 +356,73 @@ rgb_passages:
     to: 的只有噪声段落，并算作无法回答
   - from: its falsified and noise passages, and the true answer as gold
     to: 其被篡改的段落和噪声段落，并以真实答案为标准答案
+
+explanation:
+  - from: "No fault of logic was found."
+    to: "未发现逻辑错误。"
+  - from: "1 fault: {fault} (severity: {severity})."
+    to: "1 处错误：{fault}（严重程度：{severity}）。"
+  - from: "{count} faults, the worst: {fault} (severity: {severity})."
+    to: "{count} 处错误，最严重的是：{fault}（严重程度：{severity}）。"
+  - from: "Claims: {supported} supported, {contradicted} contradicted, {unknown} unknown."
+    to: "论断：{supported} 条有依据，{contradicted} 条矛盾，{unknown} 条未知。"
+  - from: "First, the claim about \"{stated}\" conflicts with the knowledge base ({triple})."
+    to: "其中，关于“{stated}”的论断与知识库冲突（{triple}）。"
+
+doubt:
+  - from: "{fault} (severity: {severity})"
+    to: "{fault}（严重程度：{severity}）"
+  - from: "the claim about \"{stated}\" conflicts with the knowledge base ({triple})"
+    to: "关于“{stated}”的论断与知识库冲突（{triple}）"
+
+severity:
+  - from: low
+    to: 低
+  - from: medium
+    to: 中
+  - from: high
+    to: 高
+  - from: critical
+    to: 严重
+
+fault:
+  - from: "it contradicts \"{earlier}\""
+    to: "与“{earlier}”矛盾"
+  - from: "rule \"{name}\": it advises a forbidden combination"
+    to: "规则“{name}”：建议了被禁止的组合"
+  - from: "rule \"{name}\": the amount comes to {amount}, above the maximum of {limit}"
+    to: "规则“{name}”：数量合 {amount}，高于上限 {limit}"
+  - from: "rule \"{name}\": the amount comes to {amount}, below the minimum of {limit}"
+    to: "规则“{name}”：数量合 {amount}，低于下限 {limit}"
+  - from: "the period ends ({end}) before it starts ({start})"
+    to: "结束时间（{end}）早于开始时间（{start}）"
+  - from: "from {start} to {end} is {actual}, not {stated}"
+    to: "从 {start} 到 {end} 是 {actual}，而不是 {stated}"
+  - from: "the calculation gives {actual}, not {stated}"
+    to: "计算结果是 {actual}，而不是 {stated}"
+  - from: "the parts add up to {actual}, not {stated}"
+    to: "各项之和是 {actual}，而不是 {stated}"
+  - from: "the change from {start} to {end}, in per cent, is {actual}, not {stated}"
+    to: "从 {start} 到 {end} 的变化是 {actual}%，而不是 {stated}"
+  - from: "the change from {start} to {end} is {actual}, not {stated}"
+    to: "从 {start} 到 {end} 的变化是 {actual}，而不是 {stated}"
+  - from: "{part} of {whole}, in per cent, is {actual}, not {stated}"
+    to: "{part} 占 {whole} 的 {actual}%，而不是 {stated}"
+  - from: "a share and the rest come to {total}%, not 100%"
+    to: "该比例与其余部分合计 {total}%，而不是 100%"
+  - from: "no value meets both bounds, {one} and {other}"
+    to: "没有数值能同时满足 {one} 和 {other} 这两个界限"
+  - from: "{end} is no rise on {start}"
+    to: "从 {start} 到 {end} 不是上升"
+  - from: "{end} is no fall from {start}"
+    to: "从 {start} 到 {end} 不是下降"
+  - from: "{one} comes before {other}"
+    to: "{one}早于{other}"
+  - from: "{one} comes after {other}"
+    to: "{one}晚于{other}"
+  - from: "{one} is not before {other}"
+    to: "{one} 并不早于 {other}"
+  - from: "{one} is not after {other}"
+    to: "{one} 并不晚于 {other}"
+  - from: "{one} is not later than {other}"
+    to: "{one} 不在 {other} 之后"

@@ -71,13 +71,13 @@ pub struct ArmAnalysis {
     pub trials: u64,
     pub failed_trials: u64,
     pub refusals: u64,
-    /// In the metrics' order, then the spec's order of judges.
+    /// In the metrics' order, then the spec's order of judges and detectors, then the floors.
     pub series: Vec<Series>,
     /// Recall at each K from 1 to the deepest rank, at most 100. Empty without relevance.
     pub recall_curve: Vec<(usize, Estimate)>,
     /// Each pair of independent judges, those with the self judge first.
     pub judge_gaps: Vec<JudgeGap>,
-    pub detectors: Option<detectors::Detectors>,
+    pub detection: detectors::Detection,
     /// The judges against imported labels.
     pub correction: Option<labels::Correction>,
     /// The ten commonest causes of failed trials.
@@ -135,7 +135,7 @@ pub struct JudgeGap {
 
 pub fn analyse(folder: &RunFolder) -> Result<Analysis> {
     let manifest = folder.manifest()?;
-    let mut tables = Tables::open(folder)?;
+    let mut tables = Tables::open(folder, &manifest)?;
     let mut slicer = slices::Slicer::survey(folder, &manifest)?;
     let mut collector = explorer::Collector::open(folder)?;
     let mut trust = trust::Collector::new(folder, &manifest)?;
@@ -144,10 +144,7 @@ pub fn analyse(folder: &RunFolder) -> Result<Analysis> {
         .collect::<Result<_>>()?;
     let labels = tables.labels.counts;
     tables.finish()?;
-    detectors::finish(
-        folder,
-        arms.iter_mut().filter_map(|arm| arm.detectors.as_mut()),
-    )?;
+    detectors::correct(&mut arms);
     let trust = trust.finish();
     let usage = Usage::read(folder)?;
     Ok(Analysis {
@@ -171,7 +168,7 @@ fn analyse_arm(
     collector: &mut explorer::Collector,
 ) -> Result<ArmAnalysis> {
     let trials = Trials::read(arm, &mut tables.trials)?;
-    let scores = Scores::read(arm, &trials, &mut tables.scores)?;
+    let mut scores = Scores::read(arm, &trials, &mut tables.scores)?;
     slicer.add(arm, &trials, &scores)?;
     collector.add(arm, &trials, &scores, &slicer.slices.columns)?;
     let mut all_series = Vec::new();
@@ -188,12 +185,13 @@ fn analyse_arm(
     let verdicts = trust::Verdicts::read(arm, &trials, &mut tables.claims)?;
     let judge_gaps = agreement::gaps(arm, &trials, &scores, &verdicts);
     trust.add(&trials, &scores, &verdicts, &judge_gaps)?;
+    let detection = detectors::analyse(arm, &trials, &mut scores, &mut all_series, tables)?;
     Ok(ArmAnalysis {
         name: arm.name.clone(),
         trials: trials.all.len() as u64,
         failed_trials: count(|trial| trial.status == Status::Failed) as u64,
         refusals: count(|trial| trial.refused == Some(true)) as u64,
-        detectors: detectors::compare(arm, &trials, &scores, tables.labels.of(arm), &all_series),
+        detection,
         series: all_series,
         recall_curve: recall::curve(arm, &trials, &scores, &mut tables.retrieved)?,
         judge_gaps,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use ragtrial_core::manifest::ArmFacts;
-use ragtrial_core::{Metric, Result, Status};
+use ragtrial_core::{Metric, Result, Score, Status};
 use ragtrial_data::folder::ScoreRow;
 
 use super::Estimate;
@@ -23,11 +23,20 @@ pub struct Column {
 }
 
 impl Column {
-    fn new(trials: usize) -> Self {
+    pub fn new(trials: usize) -> Self {
         Self {
             values: vec![0.0; trials],
             statuses: vec![Status::Failed; trials],
             not_applicable: Tally::default(),
+        }
+    }
+
+    pub fn set(&mut self, trial: usize, score: &Score) {
+        self.statuses[trial] = score.status();
+        match score {
+            Score::Ok(value) => self.values[trial] = *value,
+            Score::NotApplicable(why) => self.not_applicable.add(Some(why.as_str()), 1),
+            Score::Failed(_) => {}
         }
     }
 
@@ -39,11 +48,15 @@ impl Column {
         (self.statuses[trial] == Status::Ok).then(|| self.values[trial])
     }
 
-    pub fn measure(&self, trials: &Trials) -> Measured {
+    pub fn counts(&self) -> Counts {
         let mut counts = Counts::default();
+        self.statuses.iter().for_each(|&status| counts.add(status));
+        counts
+    }
+
+    pub fn measure(&self, trials: &Trials) -> Measured {
         let mut runs = vec![(0.0, 0.0); trials.runs];
         for (index, trial) in trials.all.iter().enumerate() {
-            counts.add(self.status(index));
             if let Some(value) = self.value(index) {
                 let weight = trials.question(index).weight;
                 runs[trial.run].0 += weight * value;
@@ -54,7 +67,7 @@ impl Column {
         Measured {
             estimate: Estimate::of_fractions(trials.question_means(|trial| self.value(trial))),
             run_means: runs.into_iter().map(run_mean).collect(),
-            counts,
+            counts: self.counts(),
             questions: trials.questions_with(|trial| self.status(trial) == Status::Ok),
             clusters: trials.clusters_with(|trial| self.status(trial) == Status::Ok),
             not_applicable: self.not_applicable.clone(),
@@ -102,6 +115,11 @@ impl Scores {
             columns,
             absent: Column::new(trials.all.len()),
         })
+    }
+
+    pub fn insert(&mut self, metric: Metric, judge: &str, column: Column) {
+        let key = (metric.to_string(), Some(judge.to_owned()));
+        self.columns.insert(key, column);
     }
 
     pub fn column(&self, metric: Metric, judge: Option<&str>) -> &Column {

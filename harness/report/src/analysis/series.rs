@@ -6,6 +6,7 @@ use ragtrial_core::manifest::ArmFacts;
 use ragtrial_core::{Direction, Metric, Status};
 use ragtrial_data::folder::SummaryRow;
 use ragtrial_stats::{median, sd};
+use serde::Serialize;
 
 use super::tally::Tally;
 use super::{Estimate, Series};
@@ -15,7 +16,7 @@ pub fn keys(arm: &ArmFacts) -> Vec<(Metric, Option<&str>)> {
     let mut keys = Vec::new();
     for &metric in BTreeSet::from_iter(&arm.metrics) {
         if metric.needs_judge() {
-            keys.extend(arm.judges.iter().map(|j| (metric, Some(j.name.as_str()))));
+            keys.extend(arm.scorers(metric).map(|j| (metric, Some(j.name.as_str()))));
         } else {
             keys.push((metric, None));
         }
@@ -23,11 +24,14 @@ pub fn keys(arm: &ArmFacts) -> Vec<(Metric, Option<&str>)> {
     keys
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Counts {
-    ok: u64,
-    not_applicable: u64,
-    failed: u64,
+    #[serde(rename = "n_ok")]
+    pub ok: u64,
+    #[serde(rename = "n_not_applicable")]
+    pub not_applicable: u64,
+    #[serde(rename = "n_failed")]
+    pub failed: u64,
 }
 
 impl Counts {

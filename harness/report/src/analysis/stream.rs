@@ -3,9 +3,13 @@
 use std::iter::Peekable;
 use std::path::PathBuf;
 
-use ragtrial_core::{Error, Result};
-use ragtrial_data::folder::{ClaimRow, RetrievedRow, Row, RunFolder, ScoreRow, TrialRow};
+use ragtrial_core::manifest::{ArmFacts, Manifest};
+use ragtrial_core::{Error, Metric, Result};
+use ragtrial_data::folder::{
+    CallRow, ClaimRow, DetectionRow, RetrievedRow, Row, RunFolder, ScoreRow, SpanRow, TrialRow,
+};
 
+use super::detectors::{Floors, is_about_detectors, is_cascade};
 use super::labels::Matched;
 
 pub struct Tables {
@@ -13,11 +17,19 @@ pub struct Tables {
     pub scores: Stream<ScoreRow>,
     pub retrieved: Stream<RetrievedRow>,
     pub claims: Stream<ClaimRow>,
+    /// `None` where there are no labels and no detectors to need it.
+    pub calls: Option<Stream<CallRow>>,
+    /// `None` without a cascade.
+    pub detections: Option<Stream<DetectionRow>>,
+    /// `None` without detectors.
+    pub spans: Option<Stream<SpanRow>>,
+    /// `None` where no arm ranks them.
+    pub(super) floors: Option<Floors>,
     pub(super) labels: Matched,
 }
 
 impl Tables {
-    pub fn open(folder: &RunFolder) -> Result<Self> {
+    pub fn open(folder: &RunFolder, manifest: &Manifest) -> Result<Self> {
         let trials = [
             "refused",
             "status",
@@ -30,12 +42,32 @@ impl Tables {
         ];
         let scores = ["judge", "metric", "value", "status", "reason"];
         let claims = ["judge", "claim_index", "verdict"];
+        let calls = ["judge", "key", "cost_usd", "latency_ms"];
+        let (labels, arms) = (Matched::read(folder)?, || manifest.arms.iter());
+        let has_cascade = arms().flat_map(|arm| &arm.detectors).any(is_cascade);
+        let has_detectors = arms().any(|arm| !arm.detectors.is_empty());
+        let has_auroc = |arm: &ArmFacts| arm.metrics.contains(&Metric::Auroc);
+        let has_imported = arms().any(|arm| labels.of(arm).iter().any(Option::is_some));
+        let has_labels = has_imported || arms().any(has_auroc);
+        let has_floors =
+            has_imported || arms().any(|arm| has_auroc(arm) && is_about_detectors(arm));
+        let has_calls = folder.table_path(CallRow::TABLE).exists();
         Ok(Self {
+            calls: (has_calls && (has_detectors || has_labels))
+                .then(|| Stream::open(folder, &calls, |row: &CallRow| &row.arm))
+                .transpose()?,
+            spans: has_detectors
+                .then(|| Stream::open(folder, &["judge"], |row: &SpanRow| &row.arm))
+                .transpose()?,
+            floors: has_floors.then(|| Floors::open(folder)).transpose()?,
+            detections: has_cascade
+                .then(|| Stream::open(folder, &["detector", "tier"], |row: &DetectionRow| &row.arm))
+                .transpose()?,
             trials: Stream::open(folder, &trials, |row: &TrialRow| &row.arm)?,
             scores: Stream::open(folder, &scores, |row: &ScoreRow| &row.arm)?,
             retrieved: Stream::open(folder, &["rank", "relevant"], |row: &RetrievedRow| &row.arm)?,
             claims: Stream::open(folder, &claims, |row: &ClaimRow| &row.arm)?,
-            labels: Matched::read(folder)?,
+            labels,
         })
     }
 

@@ -49,9 +49,13 @@ pub fn series(base: &ArmFacts, new: &ArmFacts) -> Vec<Series> {
     let mut all = Vec::new();
     for &metric in BTreeSet::from_iter(base.metrics.iter().chain(&new.metrics)) {
         let has = [base, new].map(|arm| arm.metrics.contains(&metric));
-        let of = |arm| judges_of(arm, metric);
+        let [before, after] = [base, new].map(|arm| scorers_of(arm, metric));
         let couples = match metric.needs_judge() {
-            true => couple_judges(of(base), of(new)),
+            true => [
+                couple_judges(before[0], after[0]),
+                couple_judges(before[1], after[1]),
+            ]
+            .concat(),
             false => vec![[None, None]],
         };
         all.extend(couples.into_iter().map(|judges| {
@@ -74,11 +78,12 @@ pub fn series(base: &ArmFacts, new: &ArmFacts) -> Vec<Series> {
     all
 }
 
-fn judges_of(arm: &ArmFacts, metric: Metric) -> &[JudgeFacts] {
-    if arm.metrics.contains(&metric) {
-        &arm.judges
-    } else {
-        &[]
+/// The judges and the detectors that have the metric.
+fn scorers_of(arm: &ArmFacts, metric: Metric) -> [&[JudgeFacts]; 2] {
+    match (arm.metrics.contains(&metric), metric.is_of_detectors()) {
+        (true, true) => [&arm.judges, &arm.detectors],
+        (true, false) => [&arm.judges, &[]],
+        (false, _) => [&[], &[]],
     }
 }
 
@@ -91,7 +96,7 @@ fn couple_judges<'a>(
         |a, b| a.name == b.name && unlike(a, b).is_none(),
         |a, b| unlike(a, b).is_none(),
         |a, b| a.name == b.name,
-        |_, _| true,
+        |a, b| a.kind() == b.kind(),
     ];
     let mut couples: Vec<_> = base.iter().map(|judge| [Some(judge), None]).collect();
     let mut left: Vec<_> = new.iter().collect();
@@ -109,31 +114,7 @@ fn couple_judges<'a>(
 
 /// The first way in which two judges could give different verdicts on one claim.
 pub fn unlike(base: &JudgeFacts, new: &JudgeFacts) -> Option<Obstacle> {
-    let hashed = |name: &str, hash: Option<&String>| match hash {
-        Some(hash) => format!("{name} ({hash:.12})"),
-        None => name.to_owned(),
-    };
-    let traits = |judge: &JudgeFacts| {
-        let models: Vec<_> = (judge.models.iter())
-            .map(|model| hashed(&model.name, model.sha256.as_ref()))
-            .collect();
-        let members = judge.members.iter().flat_map(|member| &member.prompt);
-        let mut prompts: Vec<_> = (judge.prompt.iter().chain(members))
-            .map(|prompt| format!("{:.12}", prompt.sha256))
-            .collect();
-        prompts.dedup();
-        [
-            ("model", models.join(" + ")),
-            ("prompt", prompts.join(" + ")),
-            ("method", judge.method.clone()),
-            ("version", judge.version.to_string()),
-        ]
-    };
-    let mut both = traits(base).into_iter().zip(traits(new));
-    let Some(((what, before), (_, after))) = both.find(|(a, b)| a != b) else {
-        let mut members = base.members.iter().zip(&new.members);
-        return members.find_map(|(base, new)| unlike(base, new));
-    };
+    let (what, before, after) = base.difference(new)?;
     let (what, base, new) = match base.name == new.name {
         true => (what, before, after),
         false => ("name", base.name.clone(), new.name.clone()),

@@ -21,8 +21,14 @@ pub fn test(rule: &Rule, analysis: &Analysis, words: &Messages) -> Vec<GateResul
             reason: Some(reason),
             ..GateResult::default()
         };
+        let is_floor = |name: &String| {
+            let listed = facts.scorers(metric).find(|scorer| scorer.name == *name);
+            listed.is_none_or(|scorer| scorer.is_floor())
+        };
         let rows: Vec<_> = (arm.series.iter())
             .filter(|s| s.metric == metric && (judge.is_none() || s.row.judge == *judge))
+            // A floor is there to be beaten, so only a rule that names it tests it.
+            .filter(|s| judge.is_some() || !s.row.judge.as_ref().is_some_and(is_floor))
             .map(|series| &series.row)
             .collect();
         if !analysis.manifest.finished {

@@ -7,10 +7,13 @@ use super::canvas::{Heading, Plot};
 use super::curves::{self, Curve, Frame};
 use super::{Mark, arm_label, fraction_ticks};
 use crate::analysis::Analysis;
-use crate::analysis::detectors::{Curves, Detector};
+use crate::analysis::detectors::{Curves, Detector, Detectors};
 use crate::analysis::measure::Measure;
 use crate::messages::Messages;
 use crate::wording::Decimals;
+
+/// Beside the best floor.
+const MOST_CURVES: usize = 6;
 
 struct Kind {
     file: &'static str,
@@ -59,8 +62,8 @@ type Shown<'a> = (Mark, String, &'a Detector);
 pub fn plots(analysis: &Analysis, words: &Messages) -> Result<Vec<Plot>> {
     let mut by_judge: Vec<(&str, Vec<Shown>)> = Vec::new();
     for (index, arm) in analysis.arms.iter().enumerate() {
-        let detectors = arm.detectors.iter().flat_map(|arm| &arm.detectors);
-        for detector in detectors.filter(|detector| detector.pooled.curves.is_some()) {
+        let with_floor = analysis.arms.len() == 1;
+        for detector in (arm.detection.ranking.iter()).flat_map(|all| best(all, with_floor)) {
             let shown = (Mark(index), arm_label(analysis, index, words), detector);
             match (by_judge.iter_mut()).find(|(judge, _)| *judge == detector.judge) {
                 Some((_, arms)) => arms.push(shown),
@@ -81,6 +84,15 @@ pub fn plots(analysis: &Analysis, words: &Messages) -> Result<Vec<Plot>> {
         (KINDS.iter()).map(move |kind| draw(kind, Some((number, judge)), arms, words))
     });
     plots.collect()
+}
+
+/// As many as there are colours to tell apart.
+fn best(all: &Detectors, with_floor: bool) -> impl Iterator<Item = &Detector> {
+    let of = |is_floor: bool| {
+        let ranked = all.ranked().into_iter();
+        ranked.filter(move |d| d.is_floor == is_floor && d.pooled.curves.is_some())
+    };
+    (of(false).take(MOST_CURVES)).chain(of(true).take(usize::from(with_floor)))
 }
 
 /// `judge` is the number and name of the one judge that the plot is about.

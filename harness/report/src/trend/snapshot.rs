@@ -136,6 +136,7 @@ impl<'a> Arm<'a> {
         self.facts
             .judges
             .iter()
+            .chain(&self.facts.detectors)
             .find(|judge| Some(judge.name.as_str()) == name)
     }
 }

@@ -30,13 +30,16 @@ pub fn facts(manifest: &Manifest, words: &Messages) -> Vec<Fact> {
         title: words.get(title),
         lines: shared(manifest.arms.iter().map(|arm| lines(arm, words))),
     };
-    vec![
+    let mut facts = vec![
         fact("facts.dataset.title", dataset),
         fact("facts.retrieval.title", retrieval),
         fact("facts.model.title", generator),
         fact("facts.judge.title", judges),
+        fact("facts.detectors", detectors),
         fact("facts.runs.title", runs),
-    ]
+    ];
+    facts.retain(|fact| !fact.lines.is_empty());
+    facts
 }
 
 fn line(lead: String, details: Vec<String>) -> Line {
@@ -146,6 +149,21 @@ fn judges(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
     (none.into_iter().chain(all.map(|facts| judge(facts, words)))).collect()
 }
 
+fn detectors(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
+    let no_prompt = words.get("facts.no_prompt");
+    let lines = arm.detectors.iter().map(|facts| {
+        let mut line = judge(facts, words);
+        line.details.retain(|detail| *detail != no_prompt);
+        let files = facts.files.iter().flat_map(|(name, hash)| {
+            let hash = words.fill("facts.hash", &[("hash", &short(hash))]);
+            [name.clone(), hash]
+        });
+        line.details.splice(..0, files);
+        line
+    });
+    lines.collect()
+}
+
 fn judge(judge: &JudgeFacts, words: &Messages) -> Line {
     let lead = words.fill(
         "facts.judge.lead",
@@ -176,7 +194,10 @@ fn runs(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
 fn origin(model: &ModelFacts, words: &Messages) -> Vec<String> {
     let endpoint = (model.endpoint.iter()).map(|url| words.fill("facts.at", &[("url", url)]));
     let hash = (model.sha256.iter()).map(|h| words.fill("facts.hash", &[("hash", &short(h))]));
-    endpoint.chain(hash).collect()
+    endpoint
+        .chain(model.precision.clone())
+        .chain(hash)
+        .collect()
 }
 
 fn add_prompt(line: &mut Line, prompt: Option<&PromptFacts>, words: &Messages) {

@@ -26,6 +26,7 @@ const foldedPassages = [];
 function mentions(trial, term) {
   trial.folded ??= [trial.id, trial.question, trial.answer, trial.cause, ...trial.references]
     .concat(trial.claims.flatMap((claim) => claim.verdicts.map((verdict) => verdict.reason)))
+    .concat(trial.detections?.map(({ explanation }) => explanation) ?? [])
     .concat(trial.cells.map(([, cell]) => cell))
     .map(folded)
     .join("\n");
@@ -36,8 +37,11 @@ function mentions(trial, term) {
 
 function unfaithfulness(trial, judge) {
   if (!judge) return trial.unfaithful;
-  const score = scoresOf(trial, judge).find(({ metric }) => metric === "faithfulness");
-  return typeof score?.value === "number" ? 1 - score.value : 0;
+  const scores = scoresOf(trial, judge);
+  // A detector has only a risk.
+  const score = ["faithfulness", "risk"].map((name) => scores.find((s) => s.metric === name)).find(Boolean);
+  if (typeof score?.value !== "number") return 0;
+  return score.metric === "risk" ? score.value : 1 - score.value;
 }
 
 function selectedTrials() {
@@ -68,7 +72,8 @@ function controls() {
   const named = (group) => (key) => [key, t(`explorer.${group}.${key}`)];
   const isSample = data.trials.length < data.all.trials;
   const statuses = Object.keys(STATUSES).filter((key) => key !== "random" || isSample);
-  const kinds = KINDS.filter((kind) => kind !== "disputed" || JUDGES.length > 1);
+  const judging = distinct(data.trials.flatMap(({ claims }) => claims[0]?.verdicts.map((v) => v.judge) ?? []));
+  const kinds = KINDS.filter((kind) => kind !== "disputed" || judging.length > 1);
   const slices = (data.slices?.columns ?? []).map(({ name, slices }, column) => ({
     label: name,
     options: slices.flatMap((value, slice) =>
@@ -85,7 +90,7 @@ function controls() {
     filter("arm", data.arms.map((name, arm) => [arm, name])),
     filter("run", RUNS.map((run) => [run, run])),
     filter("judge", JUDGES.map((judge) => [judge, judge])),
-    JUDGES.length > 0 && filter("verdict", kinds.map(named("verdict"))),
+    judging.length > 0 && filter("verdict", kinds.map(named("verdict"))),
     filter("status", statuses.map(named("status"))),
     filter("slice", slices, 1),
     menu("by-order", t("explorer.by.order"), ["worst", "dataset"].map(named("order"))),

@@ -37,7 +37,9 @@ function claimItem(claim, choose) {
   const checked = [...statements.values()].map(
     (text) => text && el("p", { class: "verdict" }, t("explorer.statement"), shown(text)),
   );
-  return el("li", { class: "claim" }, button, checked, claim.verdicts.map(verdictLine));
+  const classes = claim.classes?.map((name) => el("span", {}, t(`explorer.class.${name}`)));
+  const typed = classes && el("p", { class: "verdict classes" }, classes);
+  return el("li", { class: "claim" }, button, typed, checked, claim.verdicts.map(verdictLine));
 }
 
 function scorePair({ metric, by, value }) {
@@ -56,7 +58,11 @@ function pairs(title, entries) {
 
 function openTrial(details, trial, claims, judge) {
   const evidence = el("div", { class: "evidence" });
+  const answer = el("div", {}, el("p", { class: "quiet" }, t("explorer.no_answer")));
+  const detections = detectionsOf(trial, judge);
+  let current = KINDS.map((kind) => claims.find((claim) => claim.kind === kind)).find(Boolean);
   const choose = (claim) => {
+    current = claim;
     for (const part of details.querySelectorAll("[data-claims]")) {
       const isChosen = part.dataset.claims.split(" ").includes(String(claim?.number));
       part.classList.toggle("chosen", isChosen);
@@ -64,9 +70,19 @@ function openTrial(details, trial, claims, judge) {
     }
     showEvidence(evidence, trial, claim);
   };
-  const answer = kept(trial.answer).trim()
-    ? markedAnswer(trial.answer, claims, choose)
-    : el("p", { class: "quiet" }, t("explorer.no_answer"));
+  // One detector's spans at a time: those of many would cover the whole answer.
+  const highlight = (name) => {
+    const flags = detections.find((detection) => detection.name === name)?.flags ?? [];
+    if (kept(trial.answer).trim()) {
+      const caption = flags.length > 0 && el("p", { class: "quiet" }, t("explorer.flagged_by", { name }));
+      fill(answer, markedAnswer(trial.answer, claims, flags, choose), caption);
+    }
+    for (const button of details.querySelectorAll("[data-flagger]")) {
+      button.setAttribute("aria-pressed", button.dataset.flagger === name);
+    }
+    choose(current);
+  };
+  const found = detections.map((detection) => detectionItem(detection, trial, highlight));
   const items = claims.map((claim) => claimItem(claim, choose));
   const references = trial.references.map((text) => el("li", { dir: "auto" }, shown(text)));
   const reading = el(
@@ -75,16 +91,19 @@ function openTrial(details, trial, claims, judge) {
     trial.cause && el("p", { class: "notice alarm" }, shown(trial.cause)),
     titled(t("explorer.answer"), answer),
     items.length > 0 && titled(t("explorer.claims"), el("ol", { class: "claims" }, items)),
+    found.length > 0 && titled(t("explorer.detectors"), el("ol", {}, found)),
     references.length > 0 && titled(t("explorer.references"), el("ul", {}, references)),
   );
+  const isElsewhere = ({ metric, by }) => metric === "risk" && detections.some(({ name }) => name === by);
+  const scores = scoresOf(trial, judge).filter((score) => !isElsewhere(score));
   const figures = el(
     "div",
     {},
-    pairs(t("explorer.scores"), scoresOf(trial, judge).map(scorePair)),
+    pairs(t("explorer.scores"), scores.map(scorePair)),
     pairs(t("explorer.cells"), trial.cells),
   );
   details.append(el("div", { class: "sides" }, reading, evidence, figures));
-  choose(KINDS.map((kind) => claims.find((claim) => claim.kind === kind)).find(Boolean));
+  highlight(detections.find(({ flags }) => flags.length)?.name);
 }
 
 function trialItem(trial, judge, severalRuns) {

@@ -24,14 +24,17 @@ function badge(kind, count) {
 }
 
 /** Spans count code points and may overlap. A stretch shows the worst claim that covers it. */
-function markedAnswer(answer, claims, choose) {
+function markedAnswer(answer, claims, flags, choose) {
   const points = Array.from(kept(answer));
-  const ends = new Set([0, points.length, ...claims.flatMap((claim) => claim.span)]);
+  const ends = new Set([0, points.length, ...[...claims, ...flags].flatMap(({ span }) => span)]);
   const cuts = [...ends].filter((end) => end <= points.length).sort((a, b) => a - b);
   const pieces = cuts.slice(1).map((end, index) => {
     const start = cuts[index];
-    const text = points.slice(start, end).join("");
-    const covering = claims.filter(({ span }) => span[0] <= start && end <= span[1]);
+    const covers = ({ span }) => span[0] <= start && end <= span[1];
+    const [covering, doubts] = [claims.filter(covers), flags.filter(covers)];
+    const words = points.slice(start, end).join("");
+    const title = doubts.map(flagTitle).join("\n");
+    const text = doubts.length ? el("span", { class: "flag", title }, words) : words;
     if (!covering.length) return text;
     const worst = covering.reduce((a, b) => (KINDS.indexOf(b.kind) < KINDS.indexOf(a.kind) ? b : a));
     const attributes = {

@@ -7,6 +7,7 @@ pub fn arm(name: &str, top_k: usize) -> ArmFacts {
         name: "local/example/writer-small".into(),
         endpoint: None,
         sha256: Some("5d41402abc4b2a76b9719d911017c592".into()),
+        precision: None,
     };
     let prompt = |name: &str, text: &str| PromptFacts {
         name: name.into(),
@@ -50,6 +51,7 @@ pub fn arm(name: &str, top_k: usize) -> ArmFacts {
             citations_attached: true,
         }),
         system: None,
+        detectors: Vec::new(),
         extractor: None,
         judges: vec![
             JudgeFacts {

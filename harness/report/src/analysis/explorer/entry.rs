@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use ragtrial_core::Status;
-use ragtrial_data::folder::{ClaimRow, RetrievedRow};
+use ragtrial_data::folder::{ClaimRow, DetectionRow, RetrievedRow, SpanRow};
 use serde::Serialize;
+
+use crate::stored::Stored;
 
 /// In code points: answers and passages, then everything else.
 pub const LONG: usize = 8000;
@@ -27,6 +29,11 @@ impl Text {
             Some((end, _)) => Self::Shortened(text[..end].into(), text[end..].chars().count()),
             None => Self::Whole(text),
         }
+    }
+
+    fn reword(&mut self, reworded: impl Fn(&str) -> String) {
+        let (Self::Whole(text) | Self::Shortened(text, _)) = self;
+        *text = reworded(text);
     }
 
     pub fn bytes(&self) -> usize {
@@ -54,9 +61,32 @@ pub struct Entry {
     /// Parallel to its arm's score keys.
     pub scores: Vec<Score>,
     pub claims: Vec<Claim>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub detections: Vec<Detection>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<Flag>,
     pub hits: Vec<Hit>,
     /// How many passages are left out.
     pub deeper: usize,
+}
+
+impl Entry {
+    /// What the built-in judges and detectors say. A model's own words stay as they are.
+    pub fn translate(&mut self, stored: &Stored) {
+        for found in &mut self.detections {
+            if let Some(text) = &mut found.explanation {
+                text.reword(|text| stored.translate_sentences("explanation", text));
+            }
+            if let Some(text) = &mut found.reason {
+                text.reword(|text| stored.translate("failure", &stored.translate("reason", text)));
+            }
+        }
+        let verdicts = self.claims.iter_mut().flat_map(|claim| &mut claim.verdicts);
+        let reasons = verdicts.filter_map(|verdict| verdict.reason.as_mut());
+        for reason in reasons.chain(self.flags.iter_mut().map(|flag| &mut flag.reason)) {
+            reason.reword(|text| stored.translate("doubt", text));
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -72,6 +102,9 @@ pub struct Claim {
     /// In code points of the answer.
     span: (u32, u32),
     cited: Vec<String>,
+    /// Its type and its stance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    classes: Option<[String; 2]>,
     verdicts: Vec<Verdict>,
 }
 
@@ -95,6 +128,52 @@ pub struct Hit {
     #[serde(skip)]
     pub text: Arc<Text>,
     pub passage: usize,
+}
+
+/// What a detector says besides its risk.
+#[derive(Clone, Debug, Serialize)]
+pub struct Detection {
+    name: String,
+    explanation: Option<Text>,
+    /// Why it gave no risk.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<Text>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tier: Option<String>,
+}
+
+impl From<DetectionRow> for Detection {
+    fn from(row: DetectionRow) -> Self {
+        Self {
+            name: row.detector,
+            explanation: row.explanation.map(|text| Text::of(text, SHORT)),
+            reason: row.reason.map(|text| Text::of(text, SHORT)),
+            level: row.level,
+            tier: row.tier,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Flag {
+    by: String,
+    /// In code points of the answer.
+    span: (u32, u32),
+    risk: f64,
+    reason: Text,
+}
+
+impl From<SpanRow> for Flag {
+    fn from(row: SpanRow) -> Self {
+        Self {
+            by: row.judge,
+            span: (row.start, row.end),
+            risk: rounded(row.risk),
+            reason: Text::of(row.reason, SHORT),
+        }
+    }
 }
 
 /// The three decimals that the page shows, rounded as its tables are.
@@ -122,6 +201,7 @@ pub fn claims(rows: Vec<ClaimRow>) -> Vec<Claim> {
                 text,
                 span,
                 cited: row.cited_ids,
+                classes: (!row.claim_type.is_empty()).then_some([row.claim_type, row.stance]),
                 verdicts: vec![verdict],
             }),
         }

@@ -8,7 +8,9 @@ use std::iter::Peekable;
 
 use ragtrial_core::manifest::ArmFacts;
 use ragtrial_core::{Metric, Result, Status};
-use ragtrial_data::folder::{ClaimRow, RetrievedRow, Row, RunFolder, TrialRow};
+use ragtrial_data::folder::{
+    ClaimRow, DetectionRow, RetrievedRow, Row, RunFolder, SpanRow, TrialRow,
+};
 use serde::Serialize;
 
 use super::scores::Scores;
@@ -80,6 +82,8 @@ pub struct Collector<'a> {
     trials: Rows<TrialRow>,
     claims: Rows<ClaimRow>,
     retrieved: Rows<RetrievedRow>,
+    detections: Rows<DetectionRow>,
+    spans: Rows<SpanRow>,
     room: Room,
     explorer: Explorer,
 }
@@ -87,7 +91,10 @@ pub struct Collector<'a> {
 impl<'a> Collector<'a> {
     pub fn open(folder: &'a RunFolder) -> Result<Self> {
         fn rows<R: Row>(folder: &RunFolder) -> Result<Rows<R>> {
-            let rows: Box<dyn Iterator<Item = _>> = Box::new(folder.rows()?);
+            let rows: Box<dyn Iterator<Item = _>> = match folder.table_path(R::TABLE).exists() {
+                true => Box::new(folder.rows()?),
+                false => Box::new(std::iter::empty()),
+            };
             Ok(rows.peekable())
         }
         Ok(Self {
@@ -95,6 +102,8 @@ impl<'a> Collector<'a> {
             trials: rows(folder)?,
             claims: rows(folder)?,
             retrieved: rows(folder)?,
+            detections: rows(folder)?,
+            spans: rows(folder)?,
             room: Room::default(),
             explorer: Explorer::default(),
         })
@@ -125,6 +134,10 @@ impl<'a> Collector<'a> {
             let hits = rows_of(&mut self.retrieved, |r| {
                 (&r.arm, r.run, &r.example_id) == key
             })?;
+            let detections = rows_of(&mut self.detections, |r| {
+                (&r.arm, r.run, &r.example_id) == key
+            })?;
+            let spans = rows_of(&mut self.spans, |r| (&r.arm, r.run, &r.example_id) == key)?;
             let Some(&turns) = turns.get(&index) else {
                 continue;
             };
@@ -161,6 +174,8 @@ impl<'a> Collector<'a> {
                     .collect(),
                 scores: scores.collect(),
                 claims,
+                detections: (detections.into_iter()).map(Into::into).collect(),
+                flags: spans.into_iter().map(Into::into).collect(),
                 deeper: retrieved - hits.len(),
                 hits,
             };

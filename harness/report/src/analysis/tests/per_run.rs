@@ -29,7 +29,7 @@ fn auroc_is_computed_per_run_and_averaged() {
     assert_eq!(series.run_means, [Some(0.75), Some(0.875)]);
     assert_eq!((series.row.mean, counts(series)), (Some(0.8125), (8, 2, 1)));
     assert!(series.row.ci_low.unwrap() < 0.5);
-    let pooled = &arm.detectors.as_ref().unwrap().detectors[0].pooled;
+    let pooled = &arm.detection.ranking.as_ref().unwrap().detectors[0].pooled;
     assert_eq!((pooled.n_hallucinated, pooled.n_sound), (4, 4));
     assert_eq!(
         pooled.curves.as_ref().unwrap().roc[..3],
@@ -65,7 +65,7 @@ fn one_class_has_no_auroc() {
     let series = &arm.series[0];
     assert_eq!((series.row.mean, counts(series)), (None, (0, 3, 0)));
     assert!(series.row.reason.as_ref().unwrap().contains("one class"));
-    assert!(arm.detectors.is_none());
+    assert!(arm.detection.ranking.is_none());
 }
 
 fn add_answer(experiment: &mut Experiment, trial: (usize, u32), refused: bool, answerable: bool) {
