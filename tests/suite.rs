@@ -61,7 +61,8 @@ fn score_takes_detectors_by_name_or_as_maps_and_sql_reads_what_they_found() {
 #[test]
 fn a_span_counts_code_points_and_a_refusal_has_no_risk() {
     let sandbox = experiment("detectors: [factual, flag-all]");
-    let row = |answer| json!({"question": "介绍一下", "contexts": ["大桥于1987年通车。"], "answer": answer});
+    let contexts = ["大桥于1987年通车。"];
+    let row = |answer| json!({"question": "介绍一下", "contexts": contexts, "answer": answer});
     let answers = [
         "大桥于1987年通车。渡轮可载90辆车。",
         "抱歉，我无法回答这个问题。",

@@ -12,6 +12,8 @@ use super::{Subject, calibration};
 /// Rules that find nothing have not cleared an answer, so they only ever flag.
 const RULES: [&str; 2] = ["logic", "knowledge-base"];
 const BAND_OF_RULES: [f64; 2] = [0.0, 0.5];
+/// `lexical` takes a paraphrase for a hallucination, so it only ever clears.
+const BAND_OF_LEXICAL: [f64; 2] = [0.2, 1.0];
 const BAND: [f64; 2] = [0.2, 0.8];
 
 /// Whichever tier decides, a cleared answer's level is low and a flagged one's critical.
@@ -56,6 +58,7 @@ impl Cascade {
             bands.push(match (written.band, path.zip(file.as_ref())) {
                 (Some(band), _) => band,
                 (None, _) if is_rules => BAND_OF_RULES,
+                (None, None) if facts.name == "lexical" => BAND_OF_LEXICAL,
                 (None, None) => BAND,
                 (None, Some((path, file))) => {
                     let mut parts = file.parts.iter();

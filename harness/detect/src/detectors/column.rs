@@ -8,6 +8,9 @@ use ragtrial_models::{CallError, Caller};
 
 use super::{Detector, Subject};
 
+/// How pandas, R and spreadsheets write a score that is missing.
+const MISSING: [&str; 7] = ["", "nan", "na", "n/a", "#n/a", "null", "none"];
+
 pub struct Column(pub ColumnSpec);
 
 pub fn check(settings: &ColumnSpec) -> Result<()> {
@@ -81,8 +84,9 @@ impl Detector for Column {
         _: &'a Caller,
     ) -> BoxFuture<'a, Result<Finding, CallError>> {
         let cell = subject.columns.get(&self.0.column).map(|cell| cell.trim());
-        Box::pin(ready(match cell {
-            None | Some("") => Ok(Finding::not_applicable(Reason::EmptyCell)),
+        let is_given = |cell: &&str| !MISSING.iter().any(|no| no.eq_ignore_ascii_case(cell));
+        Box::pin(ready(match cell.filter(is_given) {
+            None => Ok(Finding::not_applicable(Reason::EmptyCell)),
             Some(cell) => self.read(cell).map_err(CallError::Failed),
         }))
     }

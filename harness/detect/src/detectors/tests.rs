@@ -124,10 +124,10 @@ async fn a_column_is_turned_into_a_risk_by_its_range_and_direction() {
     let stars = json!([{"kind": "column", "column": "a", "range": [1, 5], "higher": "better"}]);
     let read = async |cell| find(stars.clone(), "", CONTEXT, &[("a", cell)]).await;
     assert_risk(&read("4").await, 0.25);
-    assert_eq!(
-        read(" ").await.risk,
-        Score::NotApplicable(Reason::EmptyCell)
-    );
+    for missing in [" ", "NaN", "N/A"] {
+        let risk = read(missing).await.risk;
+        assert_eq!(risk, Score::NotApplicable(Reason::EmptyCell));
+    }
     for (cell, cause) in [("6", "outside its `range`"), ("good", "not a number")] {
         let risk = read(cell).await.risk;
         assert!(matches!(&risk, Score::Failed(why) if why.contains(cause)));
@@ -180,6 +180,16 @@ async fn the_first_tier_that_is_sure_decides_and_none_leaves_it_for_review() {
     }
     let failed = joint(cascade, "0.5", "x").await;
     assert!(matches!(failed.risk, Score::Failed(_)));
+}
+
+#[tokio::test]
+async fn unless_it_is_given_a_band_lexical_clears_answers_and_flags_none() {
+    let cascade = json!([{"kind": "cascade", "tiers": [{"detector": "lexical"}]}]);
+    let wrong = "The bridge opened in 1978.";
+    for (answer, tier) in [(CONTEXT, "lexical"), (wrong, Finding::NEEDS_REVIEW)] {
+        let found = find(cascade.clone(), CONTEXT, answer, &[]).await;
+        assert_eq!(found.tier.as_deref(), Some(tier));
+    }
 }
 
 #[tokio::test]

@@ -1,7 +1,7 @@
 //! Cross-fitting: each answer is scored by a fit that saw no answer of its source.
 //!
-//! AUROC is the mean over the folds. Each fold's fit has its own scale, so pooling their risks would
-//! break ties and orders that every one of the fits keeps.
+//! AUROC is the mean over the folds. Each fold's fit has its own scale, so pooling their risks
+//! would break ties and orders that every one of the fits keeps.
 
 use ragtrial_core::calibration::Calibration;
 use ragtrial_core::hash::trial_seed;
