@@ -1,9 +1,9 @@
 //! The judges' prompts.
 
 use ragtrial_models::BuiltIn;
-use ragtrial_models::Variable::{Flag, Text};
+use ragtrial_models::Variable::{Flag, Text, Texts};
 
-pub const PROMPTS: [&BuiltIn; 3] = [&CLAIMS, &JUDGE, &JUDGE_YES_NO];
+pub const PROMPTS: [&BuiltIn; 5] = [&CLAIMS, &JUDGE, &JUDGE_YES_NO, &JUDGE_TOKENS, &SELFCHECK];
 
 pub(crate) const JUDGE: BuiltIn = BuiltIn {
     name: "judge",
@@ -27,4 +27,20 @@ pub(crate) const CLAIMS: BuiltIn = BuiltIn {
     text: include_str!("../prompts/claims.txt"),
     required: &[("material", Text)],
     optional: &[],
+};
+
+pub(crate) const SELFCHECK: BuiltIn = BuiltIn {
+    name: "selfcheck",
+    purpose: "a language model that compares samples",
+    text: include_str!("../prompts/selfcheck.txt"),
+    required: &[("sample", Text), ("sentence", Text)],
+    optional: &[],
+};
+
+pub(crate) const JUDGE_TOKENS: BuiltIn = BuiltIn {
+    name: "judge_tokens",
+    purpose: "a local token classifier as a judge",
+    text: include_str!("../prompts/judge_tokens.txt"),
+    required: &[("passages", Texts)],
+    optional: &[("question", Text)],
 };

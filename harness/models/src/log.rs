@@ -170,6 +170,7 @@ impl CallLog {
             name,
             endpoint,
             sha256,
+            precision: _,
         } = call.model;
         let row = params![
             call.key,

@@ -133,6 +133,7 @@ impl CallLog {
                     name,
                     endpoint,
                     sha256,
+                    precision: None,
                 };
                 visit(Asked {
                     model,

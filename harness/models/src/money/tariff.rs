@@ -95,7 +95,7 @@ mod tests {
         let facts = ModelFacts {
             name: name.into(),
             endpoint: Some(endpoint.into()),
-            sha256: None,
+            ..ModelFacts::default()
         };
         Tariff {
             listed: table::find(&facts),

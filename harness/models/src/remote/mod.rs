@@ -58,6 +58,7 @@ fn service(
         name: format!("{}/{}", spec.provider, spec.model),
         endpoint: Some(settings.address.to_string()),
         sha256: spec.extra_body.as_ref().map(fingerprint),
+        precision: None,
     };
     let has_answered = dispatcher.log.has_replies_from(&facts)?;
     let limits = limits::Limits::shared(&settings.address, spec);

@@ -81,6 +81,7 @@ fn info(spec: &SystemSpec, label: String, identity: Value) -> ModelInfo {
             name: "system".to_owned(),
             endpoint: Some(label),
             sha256: Some(sha256(json!([identity, spec.version]).to_string())),
+            precision: None,
         },
         task: Task::Generate,
         local: false,

@@ -250,8 +250,6 @@ method:
     to: "{weighting}的语义熵，按{likeness}聚类"
   - from: "the generator's token probabilities"
     to: "生成器的词元概率"
-  - from: exact checks of dates, arithmetic, bounds, contradictions and rules
-    to: 精确核对日期、算术、数值范围、前后矛盾和规则
   - from: atomic claims from a language model
     to: 由语言模型抽取原子论断
   - from: structured verdicts from a language model

@@ -86,6 +86,7 @@ fn usage(usage: &Value) -> Usage {
     let unlisted = unlisted().filter(|&tokens| tokens > 0);
     let details = &usage["prompt_tokens_details"];
     Usage {
+        cut_texts: None,
         input_tokens: input,
         output_tokens: listed.map(|listed| listed + unlisted.unwrap_or(0)),
         cached_input_tokens: details["cached_tokens"]
@@ -136,7 +137,29 @@ fn tokens(list: &Value, alternatives: u8) -> Option<Vec<TokenLogprob>> {
             top,
         })
     };
-    list.as_array()?.iter().map(token).collect()
+    let entries = list.as_array()?;
+    let mut tokens: Vec<_> = entries.iter().map(token).collect::<Option<_>>()?;
+    for (token, piece) in tokens.iter_mut().zip(pieces(entries).unwrap_or_default()) {
+        token.token = piece;
+    }
+    Some(tokens)
+}
+
+/// The tokens' text by their `bytes`. A character that takes several tokens belongs to the last.
+fn pieces(entries: &[Value]) -> Option<Vec<String>> {
+    let mut waiting = Vec::new();
+    let piece = |entry: &Value| {
+        for byte in entry["bytes"].as_array()? {
+            waiting.push(u8::try_from(byte.as_u64()?).ok()?);
+        }
+        let whole = match std::str::from_utf8(&waiting) {
+            Ok(_) => waiting.len(),
+            Err(error) if error.error_len().is_none() => error.valid_up_to(),
+            Err(_) => return None,
+        };
+        String::from_utf8(waiting.drain(..whole).collect()).ok()
+    };
+    entries.iter().map(piece).collect()
 }
 
 /// Servers list the reasoning's tokens even when they move its text to a field of its own.
@@ -158,6 +181,15 @@ fn drop_reasoning(tokens: &mut Vec<TokenLogprob>, text: &str) {
 mod tests {
     use super::*;
     use serde_json::json;
+
+    #[test]
+    fn a_character_split_over_tokens_is_read_from_their_bytes() {
+        let entry = |bytes: &[u8]| json!({"token": "?", "logprob": -1, "bytes": bytes});
+        let bytes = "a鄞县".as_bytes();
+        let list = json!([entry(&bytes[..2]), entry(&bytes[2..3]), entry(&bytes[3..])]);
+        let read = tokens(&list, 1).unwrap().into_iter().map(|t| t.token);
+        assert_eq!(Vec::from_iter(read), ["a", "", "鄞县"]);
+    }
 
     #[test]
     fn details_are_parts_of_the_totals_and_unlisted_thinking_is_output() {
