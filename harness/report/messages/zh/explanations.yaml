@@ -58,7 +58,7 @@ explanation:
     to: 未发现逻辑错误。
   - from: "1 fault: {fault} (severity: {severity})."
     to: 1 处错误：{fault}（严重程度：{severity}）。
-  - from: "{n} faults. The worst: {fault} (severity: {severity})."
+  - from: "{n} faults, the worst: {fault} (severity: {severity})."
     to: "{n} 处错误。最严重的：{fault}（严重程度：{severity}）。"
   - from: "{name} does not apply ({reason})."
     to: "{name} 不适用（{reason}）。"
@@ -164,6 +164,8 @@ fault:
     to: "{part} 占 {whole} 的 {value}%，而不是 {stated}"
   - from: '"{a}" ({when}) comes {way} "{b}" ({then})'
     to: “{a}”（{when}）{way}“{b}”（{then}）
+  - from: "{a} comes before {b}"
+    to: "{a} 早于 {b}"
   - from: "{a} is not later than {b}"
     to: "{a} 并不晚于 {b}"
   - from: "{a} is not {way} {b}"
