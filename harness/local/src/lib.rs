@@ -31,22 +31,41 @@ use engine::Engine;
 use files::Files;
 use vocabulary::Vocabulary;
 
+/// Names a GPU for every model that does not say how it runs, such as a built-in judge's.
+const DEVICE: &str = "RAGTRIAL_DEVICE";
+
 /// Opens models by Hugging Face name or by folder.
 pub struct Candle {
     hub: ragtrial_fetch::Settings,
+    /// The value of [`DEVICE`].
+    device: Option<String>,
 }
 
 impl Candle {
-    /// Follows the `HF_*` variables of the environment.
+    /// Follows the environment's `HF_*` variables and `RAGTRIAL_DEVICE`.
     pub fn new() -> Self {
         Self::with_variables(|name| std::env::var(name).ok())
     }
 
-    /// Looks the `HF_*` variables up with a function instead.
+    /// Looks them up with a function instead.
     pub fn with_variables(variable: impl Fn(&str) -> Option<String>) -> Self {
         Self {
+            device: variable(DEVICE).filter(|name| !name.is_empty()),
             hub: ragtrial_fetch::Settings::read(variable),
         }
+    }
+
+    fn placed(&self, spec: &ModelSpec) -> Result<ModelSpec> {
+        let mut spec = spec.clone();
+        if let Some(name) = &self.device
+            && spec.processing() == Default::default()
+        {
+            spec.device = serde_json::from_value(name.as_str().into()).map_err(|_| {
+                Error::input(format!("{DEVICE} is {name:?}"))
+                    .with_help("set it to `cuda` or `metal`, or unset it to use the CPU")
+            })?;
+        }
+        Ok(spec)
     }
 
     /// The token ids that a model reads for each request, to compare with a reference's.
@@ -81,7 +100,7 @@ impl LocalModels for Candle {
     fn open_model<'a>(&'a self, spec: &'a ModelSpec) -> BoxFuture<'a, Result<Arc<dyn Backend>>> {
         Box::pin(async move {
             let model = Model {
-                files: Arc::new(Files::find(spec, &self.hub).await?),
+                files: Arc::new(Files::find(&self.placed(spec)?, &self.hub).await?),
                 engine: Arc::default(),
             };
             Ok(Arc::new(model) as Arc<dyn Backend>)

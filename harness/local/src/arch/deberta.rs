@@ -1,4 +1,6 @@
-//! DeBERTa-v2 and v3, as a classifier of pairs of texts.
+//! DeBERTa, as a classifier of pairs of texts or of their tokens.
+
+mod earlier;
 
 use std::num::NonZeroUsize;
 
@@ -6,13 +8,17 @@ use candle_core::{Module, Result, Tensor};
 use ragtrial_models::Task;
 use serde::Deserialize;
 
-use super::{Architecture, Classifier, Labels, Network, require};
-use crate::kernel::vector::Activation;
-use crate::kernel::{LANE, Packed, Rows};
-use crate::layer::{Embedding, FeedForward, Linear, Mask, Memory, Norm, Weights, floats, matrix};
+use super::{Architecture, Classifier, Head, Labels, Network, require};
+use crate::kernel::vector::{self, Activation};
+use crate::kernel::{Packed, Rows};
+use crate::layer::{
+    Distances, Embedding, FeedForward, Linear, Mask, Memory, Norm, Positions, Weights, floats,
+    matrix,
+};
 
 #[derive(Deserialize)]
 pub struct Config {
+    model_type: String,
     vocab_size: NonZeroUsize,
     hidden_size: NonZeroUsize,
     embedding_size: Option<NonZeroUsize>,
@@ -20,7 +26,7 @@ pub struct Config {
     num_hidden_layers: NonZeroUsize,
     num_attention_heads: NonZeroUsize,
     hidden_act: Activation,
-    pooler_hidden_act: Activation,
+    pooler_hidden_act: Option<Activation>,
     layer_norm_eps: f32,
     max_position_embeddings: usize,
     max_relative_positions: Option<isize>,
@@ -37,6 +43,12 @@ pub struct Config {
     type_vocab_size: usize,
     #[serde(default)]
     conv_kernel_size: usize,
+    conv_act: Option<Activation>,
+    #[serde(default)]
+    talking_head: bool,
+    #[serde(default)]
+    architectures: Head,
+    #[serde(default)]
     id2label: Labels,
 }
 
@@ -63,19 +75,22 @@ impl Architecture for Config {
             "pos_att_type other than c2p and p2c",
         )?;
         require(self.relative_attention, "relative_attention: false")?;
-        require(self.share_att_key, "share_att_key: false")?;
+        require(!self.talking_head, "talking_head")?;
         require(
             self.position_biased_input == Some(false),
             "position_biased_input",
         )?;
-        require(self.buckets() >= 2, "attention without position_buckets")?;
-        require(self.conv_kernel_size == 0, "conv_kernel_size")?;
+        require(self.buckets() >= 2, "attention to so few positions")?;
+        require(
+            self.conv_kernel_size == 0 || self.conv_act.is_some(),
+            "conv_kernel_size without conv_act",
+        )?;
         require(even, "num_attention_heads that does not divide hidden_size")?;
         require(!projected, "embedding_size other than hidden_size")
     }
 
     fn task(&self) -> Task {
-        Task::Classify
+        self.architectures.task(self.id2label)
     }
 
     fn window(&self) -> usize {
@@ -97,15 +112,25 @@ impl Architecture for Config {
         let segments = (self.type_vocab_size > 0)
             .then(|| table("token_type_embeddings", self.type_vocab_size));
         let window = self.window() as isize;
+        let convolution = self.conv_act.filter(|_| self.conv_kernel_size > 0);
+        let convolution = convolution.map(|activation| {
+            let (weights, shape) = (encoder.under("conv"), [width, self.conv_kernel_size]);
+            earlier::Convolution::load(&weights, shape, activation, self.norm(&weights)?)
+        });
         let network = Deberta {
+            convolution: convolution.transpose()?,
             words: table("word_embeddings", self.vocab_size.get())?,
             segments: segments.transpose()?,
             norm: self.norm(&embeddings)?,
             layers: layers.collect::<Result<_>>()?,
-            pooler: Linear::load(&weights.under("pooler.dense"), width, width)?,
-            pooler_activation: self.pooler_hidden_act,
+            pooler: (self.architectures == Head::Sequence)
+                .then(|| Linear::load(&weights.under("pooler.dense"), width, width))
+                .transpose()?,
+            pooler_activation: self.pooler_hidden_act.unwrap_or(Activation::Gelu),
             head: Linear::load(&weights.under("classifier"), width, self.id2label.count)?,
-            buckets: (1 - window..window).rev().map(|d| self.bucket(d)).collect(),
+            distances: Distances {
+                buckets: (1 - window..window).rev().map(|d| self.bucket(d)).collect(),
+            },
             heads,
             head_width: width / heads,
         };
@@ -114,18 +139,27 @@ impl Architecture for Config {
 }
 
 impl Config {
+    /// Without `position_buckets`, each distance has its own.
     fn buckets(&self) -> isize {
-        self.position_buckets.unwrap_or(0)
+        self.shared_buckets().unwrap_or(self.farthest())
+    }
+
+    fn shared_buckets(&self) -> Option<isize> {
+        self.position_buckets.filter(|&count| count > 0)
+    }
+
+    fn farthest(&self) -> isize {
+        let limit = self.max_relative_positions.filter(|&limit| limit > 0);
+        limit.unwrap_or(self.window() as isize)
     }
 
     /// The position embedding of a query `distance` after its key: exact when near, then
     /// logarithmic.
     fn bucket(&self, distance: isize) -> usize {
         let (buckets, exact) = (self.buckets(), self.buckets() / 2);
-        let farthest = self.max_relative_positions.filter(|&limit| limit > 0);
-        let farthest = farthest.unwrap_or(self.window() as isize);
+        let farthest = self.farthest();
         let mut size = distance.abs();
-        if size > exact {
+        if size > exact && self.shared_buckets().is_some() {
             let span = ((farthest - 1) as f32 / exact as f32).ln();
             let far = (size as f32 / exact as f32).ln() / span * (exact - 1) as f32;
             size = exact + far.ceil().clamp(0.0, buckets as f32) as isize;
@@ -142,20 +176,36 @@ impl Config {
         let (width, inner) = (self.hidden_size.get(), self.intermediate_size.get());
         let heads = self.num_attention_heads.get();
         let linear = |name, inputs, outputs| Linear::load(&weights.under(name), inputs, outputs);
-        let query = linear("attention.self.query_proj", width, width)?;
-        let key = linear("attention.self.key_proj", width, width)?;
-        let by_head = |projection: &Linear| -> Result<Vec<Packed>> {
-            let values = projection.values(positions)?;
-            let rows = Rows::new(&values, width);
-            let pack = |head| Packed::transposing(rows.head(head, width / heads));
-            Ok((0..heads).map(pack).collect())
+        let attention = weights.under("attention.self");
+        let square = |name| Linear::load(&attention.under(name), width, width);
+        let is_first = self.model_type == "deberta";
+        let [query, key, value] = match is_first {
+            true => earlier::projections(&attention, heads, width)?,
+            false => [
+                square("query_proj")?,
+                square("key_proj")?,
+                square("value_proj")?,
+            ],
+        };
+        let apart = |name| square(name)?.values(positions);
+        let (as_queries, as_keys) = match (is_first, self.share_att_key) {
+            (true, _) => (apart("pos_q_proj")?, apart("pos_proj")?),
+            (_, false) => (apart("pos_query_proj")?, apart("pos_key_proj")?),
+            (_, true) => (query.values(positions)?, key.values(positions)?),
+        };
+        let of_head = |head| {
+            let pack =
+                |values| Packed::transposing(Rows::new(values, width).head(head, width / heads));
+            Positions {
+                queries: pack(&as_queries),
+                keys: pack(&as_keys),
+            }
         };
         Ok(Layer {
-            position_queries: by_head(&query)?,
-            position_keys: by_head(&key)?,
+            positions: (0..heads).map(of_head).collect(),
             query,
             key,
-            value: linear("attention.self.value_proj", width, width)?,
+            value,
             output: linear("attention.output.dense", width, width)?,
             attention_norm: self.norm(&weights.under("attention.output"))?,
             feed_forward: FeedForward {
@@ -170,15 +220,16 @@ impl Config {
 }
 
 struct Deberta {
+    convolution: Option<earlier::Convolution>,
     words: Embedding,
     segments: Option<Embedding>,
     norm: Norm,
     layers: Vec<Layer>,
-    pooler: Linear,
+    /// `None` for a classifier of tokens.
+    pooler: Option<Linear>,
     pooler_activation: Activation,
     head: Linear,
-    /// The position embedding for each distance, from the greatest down; 0 is in the middle.
-    buckets: Vec<usize>,
+    distances: Distances,
     heads: usize,
     head_width: usize,
 }
@@ -187,9 +238,8 @@ struct Layer {
     query: Linear,
     key: Linear,
     value: Linear,
-    /// The position embeddings as each head's queries and keys. No input changes them.
-    position_queries: Vec<Packed>,
-    position_keys: Vec<Packed>,
+    /// For each head.
+    positions: Vec<Positions>,
     output: Linear,
     attention_norm: Norm,
     feed_forward: FeedForward,
@@ -201,14 +251,16 @@ impl Deberta {
     fn run(&self, layer: &Layer, hidden: &Tensor, kept: usize) -> Result<Tensor> {
         let (tokens, width) = hidden.dims2()?;
         let front = hidden.narrow(0, 0, kept)?;
-        let (queries, keys) = (layer.query.forward(&front)?, layer.key.forward(hidden)?);
+        let [queries, keys, values] = if kept == tokens {
+            Linear::each([&layer.query, &layer.key, &layer.value], hidden)?
+        } else {
+            let [keys, values] = Linear::each([&layer.key, &layer.value], hidden)?;
+            [layer.query.forward(&front), keys, values]
+        };
+        let (queries, keys) = (queries?, keys?);
         let mut memory = Memory::new(self.heads, self.head_width);
-        memory.extend(&keys, &layer.value.forward(hidden)?)?;
+        memory.extend(&keys, &values?)?;
 
-        // A short input reaches few of the position embeddings.
-        let middle = self.buckets.len() / 2;
-        let first = self.buckets[middle + tokens - 1] / LANE * LANE;
-        let reached = first..self.buckets[middle + 1 - kept] + 1;
         let (query_values, key_values) = (floats(&queries)?, floats(&keys)?);
         let (query_rows, key_rows) = (
             Rows::new(&query_values, width),
@@ -216,26 +268,16 @@ impl Deberta {
         );
         let scale = (3.0 * self.head_width as f32).powf(-0.5);
         let attended = memory.attend(&queries, Mask::None, scale, |head| {
-            let of_queries = layer.position_keys[head]
-                .multiply(query_rows.head(head, self.head_width), reached.clone());
-            let of_keys = layer.position_queries[head]
-                .multiply(key_rows.head(head, self.head_width), reached.clone());
-            let stride = reached.len();
-            move |row, scores: &mut [f32]| {
-                let of_query = &of_queries[row * stride..][..stride];
-                let keys = of_keys
-                    .chunks_exact(stride)
-                    .zip(&self.buckets[middle - row..]);
-                for (score, (of_key, bucket)) in scores.iter_mut().zip(keys) {
-                    *score += of_query[bucket - first] + of_key[bucket - first];
-                }
-            }
+            let [queries, keys] =
+                [query_rows, key_rows].map(|rows| rows.head(head, self.head_width));
+            let bias = self.distances.bias(&layer.positions[head], queries, keys);
+            move |row, scores: &mut [f32]| vector::add(scores, &bias[row * tokens..])
         })?;
 
-        let hidden = layer.output.forward_onto(&attended, &front)?;
-        let hidden = layer.attention_norm.forward(&hidden)?;
-        let hidden = layer.feed_forward.forward_onto(&hidden, &hidden)?;
-        layer.feed_forward_norm.forward(&hidden)
+        let sums = layer.output.values_onto(&attended, Some(&front))?;
+        let hidden = layer.attention_norm.in_place(sums)?;
+        let sums = layer.feed_forward.values_onto(&hidden, &hidden)?;
+        layer.feed_forward_norm.in_place(sums)
     }
 }
 
@@ -248,14 +290,21 @@ impl Classifier for Deberta {
         hidden = self.norm.forward(&hidden)?;
         for (index, layer) in self.layers.iter().enumerate() {
             // The classifier reads only the first token of the last layer.
-            let kept = if index + 1 == self.layers.len() {
+            let kept = if self.pooler.is_some() && index + 1 == self.layers.len() {
                 1
             } else {
                 ids.len()
             };
-            hidden = self.run(layer, &hidden, kept)?;
+            let output = self.run(layer, &hidden, kept)?;
+            hidden = match &self.convolution {
+                Some(convolution) if index == 0 => convolution.forward_onto(&hidden, &output)?,
+                _ => output,
+            };
         }
-        let mut pooled = self.pooler.values(&hidden)?;
+        let Some(pooler) = &self.pooler else {
+            return self.head.values(&hidden);
+        };
+        let mut pooled = pooler.values(&hidden)?;
         self.pooler_activation.apply(&mut pooled);
         self.head.values(&matrix(pooled, hidden.dim(1)?)?)
     }

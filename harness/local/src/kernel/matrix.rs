@@ -28,9 +28,13 @@ impl<'a> Rows<'a> {
 
     /// The columns of one attention head.
     pub fn head(self, head: usize, width: usize) -> Self {
+        self.columns(head * width..(head + 1) * width)
+    }
+
+    pub fn columns(self, columns: Range<usize>) -> Self {
         Self {
-            values: &self.values[head * width..],
-            width,
+            values: &self.values[columns.start..],
+            width: columns.len(),
             ..self
         }
     }
@@ -89,6 +93,14 @@ impl<L: Lane> Packed<L> {
     /// The columns start at a multiple of [`LANE`]. Rows beyond `left`'s width are left out.
     pub fn multiply_onto(&self, left: Rows, columns: Range<usize>, out: &mut [f32]) {
         assert!(columns.start.is_multiple_of(LANE) && columns.end <= self.columns);
+        // One row is bound by memory, where wider vectors gain nothing.
+        #[cfg(target_arch = "x86_64")]
+        if left.count > 1 {
+            let panels = &self.panels[columns.start / LANE..];
+            if super::wide::multiply_onto(left, panels, columns.len(), out) {
+                return;
+            }
+        }
         let stride = columns.len();
         for column in columns.clone().step_by(LANE) {
             let panel = &self.panels[column / LANE][..left.width];
@@ -126,13 +138,15 @@ impl Packed {
         self.columns += 1;
     }
 
-    pub fn push_row(&mut self, row: &[f32]) {
-        self.columns = row.len();
-        self.panels.resize(row.len().div_ceil(LANE), Vec::new());
-        for (panel, values) in self.panels.iter_mut().zip(row.chunks(LANE)) {
-            let mut lane = F32Lane::default();
-            lane.0[..values.len()].copy_from_slice(values);
-            panel.push(lane);
+    pub fn push_rows(&mut self, rows: Rows) {
+        self.columns = rows.width;
+        self.panels.resize(rows.width.div_ceil(LANE), Vec::new());
+        for (index, panel) in self.panels.iter_mut().enumerate() {
+            panel.extend(rows.iter().map(|row| {
+                let rest = &row[index * LANE..];
+                let padded = || std::array::from_fn(|i| rest.get(i).copied().unwrap_or(0.0));
+                F32Lane(rest.first_chunk().copied().unwrap_or_else(padded))
+            }));
         }
     }
 }
@@ -160,6 +174,19 @@ fn add_tile<L: Lane, const R: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::kernel::Bf16Lane;
+
+    #[test]
+    fn a_row_gives_the_same_bits_alone_as_among_others() {
+        let numbers: Vec<f32> = (0..90 * 37).map(|i| (i as f32).sin()).collect();
+        let rows = Rows::new(&numbers, 37);
+        let packed = Packed::<Bf16Lane>::transposing(rows);
+        let alone = (0..13).flat_map(|row| packed.multiply(rows.slice(row..row + 1), 16..87));
+        assert_eq!(
+            alone.collect::<Vec<_>>(),
+            packed.multiply(rows.slice(0..13), 16..87)
+        );
+    }
 
     #[test]
     fn a_product_of_any_shape_equals_the_textbook_sum() {
@@ -168,7 +195,7 @@ mod tests {
                 .map(|i| (i * 7 % 11) as f32 - 5.0)
                 .collect::<Vec<_>>()
         };
-        for (m, k, n) in (1..14).map(|m| (m, m + 2, 3 * m + 1)) {
+        for (m, k, n) in (1..14).map(|m| (m, m + 2, 11 * m + 1)) {
             let (left, right) = (numbers(m * k), numbers(n * k));
             let (left, right) = (Rows::new(&left, k), Rows::new(&right, k));
             let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| a * b).sum();
@@ -179,7 +206,10 @@ mod tests {
             right
                 .iter()
                 .for_each(|column| by_column.push_column(column));
-            (0..k).for_each(|i| by_row.push_row(&right.iter().map(|c| c[i]).collect::<Vec<_>>()));
+            for i in 0..k {
+                let row: Vec<_> = right.iter().map(|column| column[i]).collect();
+                by_row.push_rows(Rows::new(&row, n));
+            }
             for packed in [Packed::transposing(right), by_column, by_row] {
                 assert_eq!(packed.multiply(left, 0..n), expected);
             }

@@ -19,6 +19,12 @@ pub trait Lane: Copy + Send + Sync {
     #[cfg(target_arch = "x86_64")]
     #[allow(unsafe_code, reason = "vector intrinsics")]
     unsafe fn load(&self) -> [__m256; 2];
+
+    /// # Safety
+    /// The processor must have AVX-512.
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code, reason = "vector intrinsics")]
+    unsafe fn load_wide(&self) -> __m512;
 }
 
 #[derive(Clone, Copy, Default)]
@@ -42,6 +48,14 @@ impl Lane for F32Lane {
         let start = self.0.as_ptr();
         // SAFETY: both halves lie in the array, and the caller vouches for AVX2.
         unsafe { [_mm256_loadu_ps(start), _mm256_loadu_ps(start.add(8))] }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code, reason = "vector intrinsics")]
+    #[inline(always)]
+    unsafe fn load_wide(&self) -> __m512 {
+        // SAFETY: the array is one vector long, and the caller vouches for AVX-512.
+        unsafe { _mm512_loadu_ps(self.0.as_ptr()) }
     }
 }
 
@@ -78,6 +92,14 @@ impl Lane for Bf16Lane {
             let high = _mm256_and_si256(words, _mm256_set1_epi32(HIGH_HALF as i32));
             [_mm256_slli_epi32::<16>(words), high].map(|half| _mm256_castsi256_ps(half))
         }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code, reason = "vector intrinsics")]
+    #[inline(always)]
+    unsafe fn load_wide(&self) -> __m512 {
+        // SAFETY: AVX-512 includes AVX2, and the two types have one size.
+        unsafe { std::mem::transmute::<[__m256; 2], __m512>(self.load()) }
     }
 }
 

@@ -52,13 +52,13 @@ impl Memory {
         let width = self.heads.len() * self.head_width;
         let (keys, values) = (floats(keys)?, floats(values)?);
         let (keys, values) = (Rows::new(&keys, width), Rows::new(&values, width));
-        for (index, head) in self.heads.iter_mut().enumerate() {
-            for key in keys.head(index, self.head_width).iter() {
+        for row in keys.iter() {
+            for (head, key) in self.heads.iter_mut().zip(row.chunks(self.head_width)) {
                 head.keys.push_column(key);
             }
-            for value in values.head(index, self.head_width).iter() {
-                head.values.push_row(value);
-            }
+        }
+        for (index, head) in self.heads.iter_mut().enumerate() {
+            head.values.push_rows(values.head(index, self.head_width));
         }
         self.tokens += keys.count;
         Ok(())

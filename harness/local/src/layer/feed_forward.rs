@@ -15,6 +15,17 @@ pub struct FeedForward {
 
 impl FeedForward {
     pub fn forward_onto(&self, input: &Tensor, residual: &Tensor) -> Result<Tensor> {
+        matrix(self.values_onto(input, residual)?, residual.dim(1)?)
+    }
+
+    pub fn values_onto(&self, input: &Tensor, residual: &Tensor) -> Result<Vec<f32>> {
+        if self.gate.is_none()
+            && let Some(output) = self
+                .down
+                .fused(&self.up, self.activation, input, residual)?
+        {
+            return Ok(output);
+        }
         let mut inner = self.up.values(input)?;
         self.activation.apply(&mut inner);
         if let Some(gate) = &self.gate {
@@ -23,6 +34,7 @@ impl FeedForward {
             }
         }
         let width = inner.len() / input.dim(0)?;
-        self.down.forward_onto(&matrix(inner, width)?, residual)
+        self.down
+            .values_onto(&matrix(inner, width)?, Some(residual))
     }
 }

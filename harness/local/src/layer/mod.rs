@@ -3,20 +3,25 @@
 //! Architectures see only tensors and these layers, so another weight format or device is a
 //! change here and not in each of them.
 
+mod arithmetic;
 mod attention;
 mod feed_forward;
 mod linear;
 mod norm;
+mod relative;
+mod table;
 mod weights;
 
 use std::ops::{Deref, Range};
 
 use candle_core::{CpuStorage, Device, Result, Storage, Tensor, bail};
 
+pub use arithmetic::Arithmetic;
 pub use attention::{Mask, Memory, no_bias};
 pub use feed_forward::FeedForward;
 pub use linear::Linear;
 pub use norm::Norm;
+pub use relative::{Distances, Positions};
 pub use weights::{Embedding, Weights};
 
 /// Borrows the values of a contiguous f32 tensor.

@@ -20,20 +20,31 @@ impl Norm {
         })
     }
 
+    /// Layer normalisation that was trained without a bias.
+    pub fn unbiased(weights: &Weights, width: usize, epsilon: f32) -> Result<Self> {
+        Ok(Self {
+            bias: Some(vec![0.0; width]),
+            ..Self::rms(weights, width, epsilon)?
+        })
+    }
+
     pub fn layer(weights: &Weights, width: usize, epsilon: f32) -> Result<Self> {
         Ok(Self {
             bias: Some(weights.values("bias", &[width])?),
             ..Self::rms(weights, width, epsilon)?
         })
     }
-}
 
-impl Module for Norm {
-    fn forward(&self, input: &Tensor) -> Result<Tensor> {
-        let mut values = floats(input)?.to_vec();
+    pub fn in_place(&self, mut values: Vec<f32>) -> Result<Tensor> {
         for row in values.chunks_mut(self.weight.len()) {
             vector::normalise(row, &self.weight, self.bias.as_deref(), self.epsilon);
         }
         matrix(values, self.weight.len())
+    }
+}
+
+impl Module for Norm {
+    fn forward(&self, input: &Tensor) -> Result<Tensor> {
+        self.in_place(floats(input)?.to_vec())
     }
 }

@@ -1,44 +1,50 @@
-//! Named tensors in safetensors files.
+//! Named tensors in weight files.
 
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use candle_core::safetensors::MmapedSafetensors;
 use candle_core::{DType, Device, Result, Tensor, bail};
+
+use super::Arithmetic;
+use super::table::Table;
+use crate::checkpoint::Checkpoint;
 
 /// The tensors under one prefix.
 pub struct Weights {
-    files: Rc<MmapedSafetensors>,
+    files: Rc<Checkpoint>,
+    paths: Rc<[PathBuf]>,
     prefix: String,
+    /// For the linear layers that are loaded from them.
+    pub(super) arithmetic: Arithmetic,
 }
 
 impl Weights {
-    #[allow(unsafe_code, reason = "a memory map saves a copy of every weight")]
-    pub fn open(paths: &[PathBuf]) -> Result<Self> {
-        // SAFETY: the files must not change while mapped. The hub's blobs never do, and the map
-        // lasts only while the model loads: every tensor is copied out of it.
-        let files = unsafe { MmapedSafetensors::multi(paths)? };
+    pub fn open(paths: &[PathBuf], arithmetic: Arithmetic) -> Result<Self> {
         Ok(Self {
-            files: Rc::new(files),
+            files: Rc::new(Checkpoint::open(paths)?),
+            paths: paths.into(),
             prefix: String::new(),
+            arithmetic,
         })
     }
 
     pub fn under(&self, name: impl std::fmt::Display) -> Self {
         Self {
             files: Rc::clone(&self.files),
+            paths: Rc::clone(&self.paths),
             prefix: format!("{}{name}.", self.prefix),
+            arithmetic: self.arithmetic.clone(),
         }
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.files.get(&format!("{}{name}", self.prefix)).is_ok()
+        self.files.has(&format!("{}{name}", self.prefix))
     }
 
     /// A tensor in the float type that it was saved in.
     pub fn stored(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
         let name = format!("{}{name}", self.prefix);
-        let tensor = self.files.load(&name, &Device::Cpu)?;
+        let tensor = self.files.load(&name)?;
         if tensor.dims() != shape {
             let found = tensor.dims();
             bail!("{name} has the shape {found:?}, but config.json implies {shape:?}");
@@ -56,15 +62,33 @@ impl Weights {
 }
 
 /// A table of vectors. It keeps its stored type: it is large, and little of it is ever read.
-pub struct Embedding(Tensor);
+pub enum Embedding {
+    InFile(Table),
+    InMemory(Tensor),
+}
 
 impl Embedding {
     pub fn load(weights: &Weights, count: usize, width: usize) -> Result<Self> {
-        weights.stored("weight", &[count, width]).map(Self)
+        /// A smaller table, such as that of positions, is read all the time.
+        const LEAST_IN_FILE: usize = 20_000;
+        let name = format!("{}weight", weights.prefix);
+        if count >= LEAST_IN_FILE
+            && matches!(*weights.files, Checkpoint::Safe(_))
+            && let Some(table) =
+                (weights.paths.iter()).find_map(|path| Table::find(path, &name, [count, width]))
+        {
+            return Ok(Self::InFile(table));
+        }
+        weights
+            .stored("weight", &[count, width])
+            .map(Self::InMemory)
     }
 
     pub fn look_up(&self, ids: &[u32]) -> Result<Tensor> {
-        let ids = Tensor::new(ids, &Device::Cpu)?;
-        self.0.index_select(&ids, 0)?.to_dtype(DType::F32)
+        let rows = match self {
+            Self::InFile(table) => table.rows(ids)?,
+            Self::InMemory(table) => table.index_select(&Tensor::new(ids, &Device::Cpu)?, 0)?,
+        };
+        rows.to_dtype(DType::F32)
     }
 }

@@ -4,6 +4,7 @@ mod architectures;
 mod behaviour;
 mod hub;
 mod oracles;
+mod precision;
 mod tiny;
 
 use std::collections::BTreeMap;

@@ -8,11 +8,11 @@ use serde::de::DeserializeOwned;
 use crate::{LLAMA, NLI, T5, chat, classify, complete, model};
 
 #[derive(Deserialize)]
-struct PairCase {
-    premise: String,
-    hypothesis: String,
+pub struct PairCase {
+    pub premise: String,
+    pub hypothesis: String,
     input_ids: Vec<u32>,
-    expect: BTreeMap<String, f64>,
+    pub expect: BTreeMap<String, f64>,
 }
 
 #[derive(Deserialize)]
@@ -29,7 +29,7 @@ struct Generated {
     logprobs: Vec<f64>,
 }
 
-fn cases<T: DeserializeOwned>(oracle: &str, model: &str) -> Vec<T> {
+pub fn cases<T: DeserializeOwned>(oracle: &str, model: &str) -> Vec<T> {
     let path = format!(
         "{}/../../tests/oracles/{oracle}.json",
         env!("CARGO_MANIFEST_DIR")
