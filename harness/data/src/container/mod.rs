@@ -185,6 +185,15 @@ impl Table {
         &self.path
     }
 
+    /// The whole of a text file, decoded.
+    pub fn text(&self) -> Result<String> {
+        let (Kind::Json(encoding) | Kind::Delimited(encoding)) = self.kind else {
+            return Err(Error::cannot_read(&self.path, "it is not a text file"));
+        };
+        std::io::read_to_string(text::decoded(&self.path, encoding)?)
+            .map_err(|cause| Error::cannot_read(&self.path, cause))
+    }
+
     pub fn rows(&self, expected: Expected) -> Result<Rows> {
         let (path, part) = (&self.path, self.part.as_deref());
         let stream = match &self.kind {
