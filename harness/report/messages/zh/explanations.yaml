@@ -136,6 +136,10 @@ doubt:
     to: 熵为 {bits} 比特
 
 fault:
+  - from: "{end} is no rise on {start}"
+    to: 从 {start} 到 {end} 不是上升
+  - from: "{end} is no fall from {start}"
+    to: 从 {start} 到 {end} 不是下降
   - from: it contradicts "{text}"
     to: 它与“{text}”矛盾
   - from: 'rule "{label}": {fault}'
