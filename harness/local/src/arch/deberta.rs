@@ -107,8 +107,8 @@ impl Architecture for Config {
         if self.norm_rel_ebd.contains("layer_norm") {
             positions = self.norm(&encoder)?.forward(&positions)?;
         }
-        let layers = (0..self.num_hidden_layers.get())
-            .map(|index| self.layer(&encoder.under(format!("layer.{index}")), &positions));
+        let layers =
+            (0..self.num_hidden_layers.get()).map(|index| self.layer(&encoder, index, &positions));
         let segments = (self.type_vocab_size > 0)
             .then(|| table("token_type_embeddings", self.type_vocab_size));
         let window = self.window() as isize;
@@ -172,11 +172,17 @@ impl Config {
         Norm::layer(&weights, self.hidden_size.get(), self.layer_norm_eps)
     }
 
-    fn layer(&self, weights: &Weights, positions: &Tensor) -> Result<Layer> {
+    fn layer(&self, encoder: &Weights, index: usize, positions: &Tensor) -> Result<Layer> {
+        let weights = encoder.under(format!("layer.{index}"));
         let (width, inner) = (self.hidden_size.get(), self.intermediate_size.get());
         let heads = self.num_attention_heads.get();
         let linear = |name, inputs, outputs| Linear::load(&weights.under(name), inputs, outputs);
-        let attention = weights.under("attention.self");
+        let mut attention = weights.under("attention.self");
+        // The verdict can hang on small differences between the last layer's keys: rounding them
+        // moved mDeBERTa's outputs more than rounding any other layer.
+        if index + 1 == self.num_hidden_layers.get() {
+            attention = attention.unrounded();
+        }
         let square = |name| Linear::load(&attention.under(name), width, width);
         let is_first = self.model_type == "deberta";
         let [query, key, value] = match is_first {
@@ -184,7 +190,7 @@ impl Config {
             false => [
                 square("query_proj")?,
                 square("key_proj")?,
-                square("value_proj")?,
+                linear("attention.self.value_proj", width, width)?,
             ],
         };
         let apart = |name| square(name)?.values(positions);

@@ -37,6 +37,14 @@ impl Weights {
         }
     }
 
+    /// For linear layers that stay in floats when the rest are in int8.
+    pub fn unrounded(mut self) -> Self {
+        if let Arithmetic::Int8 = self.arithmetic {
+            self.arithmetic = Arithmetic::F32;
+        }
+        self
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.files.has(&format!("{}{name}", self.prefix))
     }
