@@ -150,3 +150,21 @@ def sentences(row: dict[str, Any]) -> list[Span]:
         end = start + len(letters)
         spans.append((offsets[start], offsets[end - 1] + 1, label != "accurate"))
     return spans
+
+
+def by_sentence(biographies: LabelledSet, path: Path) -> LabelledSet:
+    """WikiBio with a row for each sentence, for the floors, which score only whole answers."""
+    with path.open("w", encoding="utf-8") as file:
+        for row in json.loads(biographies.path.read_bytes()):
+            group = str(row["wiki_bio_test_idx"])
+            for number, (start, end, label) in enumerate(biographies.spans[group]):
+                sentence = {
+                    "id": f"{group}/{number}",
+                    "group": group,
+                    "question": "",
+                    "contexts": [row["wiki_bio_text"]],
+                    "answer": row["main_passage"][start:end],
+                    "hallucinated": label,
+                }
+                print(json.dumps(sentence), file=file)
+    return LabelledSet(path, biographies.fit, biographies.held_out)
