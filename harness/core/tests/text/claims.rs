@@ -117,6 +117,7 @@ fn taste_and_filler_are_left_out_but_not_a_fact_that_is_worded_like_them() {
         row("I think it is beautiful [1].", &["I think it is beautiful."]),
         row("我认为这座桥于1987年通车。", &["我认为这座桥于1987年通车。"]),
         row("Good Luck", &["Good Luck"]),
+        row("It opened. (Passages 1 and 3)", &["It opened."]),
     ];
     check(rows, |answer| each(answer, |claim| claim.text));
 }
