@@ -18,6 +18,9 @@ use crate::file::{create, is_hash, is_plain_name, is_sha256, sha256_of};
 use crate::transfer::{self, Connection, Fault, Metadata, progress_bar, retrying};
 use cache::Cache;
 
+/// A log shows no progress bar, and should still say what the wait was for.
+const ANNOUNCED_FROM_BYTES: u64 = 50_000_000;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Model,
@@ -163,6 +166,13 @@ impl<'a> Repository<'a> {
         let blob = self.cache.blob(&about.etag);
         let partial = blob.with_extension("incomplete");
         create(&partial, || Ok(()))?;
+        if let Some(size) = about.size.filter(|size| *size >= ANNOUNCED_FROM_BYTES) {
+            ragtrial_models::progress::say(format!(
+                "downloading {} ({} MB) into the Hugging Face cache; later runs use that copy",
+                self.name,
+                size / 1_000_000
+            ));
+        }
         let bar = progress_bar(format!("{} {file}", self.name), about.size);
         let attempt = || async {
             connection
