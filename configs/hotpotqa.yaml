@@ -5,7 +5,7 @@ name: hotpotqa
 dataset: {format: hotpotqa, split: dev, limit: 100}
 retriever: {kind: bm25, top_k: 5}
 generator: {model: local/google/flan-t5-base, temperature: 0, max_tokens: 64}
-judges: [self, nli]
+judges: [self, verifier]
 metrics: [exact_match, f1, hallucination_rate, faithfulness, recall@5, auroc]
 runs: 3
 seed: 1

@@ -10,6 +10,6 @@ retriever: {kind: bm25, top_k: 3}
 models:
   writer: {provider: openai, model: gpt-4o-mini}
 generator: {model: writer, temperature: 0.7}
-judges: [self, nli]
+judges: [self, verifier]
 runs: 3
 seed: 1

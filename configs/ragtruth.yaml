@@ -3,6 +3,6 @@
 #   ragtrial run configs/ragtruth.yaml --set dataset.path=RAGTruth/dataset
 name: ragtruth
 dataset: {format: ragtruth, split: test, sample: 300} # --set dataset.sample=null scores all
-judges: [nli, lexical]
+judges: [verifier, lexical]
 metrics: [auroc, faithfulness, hallucination_rate]
 seed: 1

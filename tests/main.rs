@@ -34,3 +34,4 @@ mod suite;
 mod systems;
 mod trend;
 mod user_files;
+mod verifier;

@@ -116,7 +116,7 @@ fn neighbourhoods(
 }
 
 /// Every sentence, in windows that overlap by one.
-fn windows(count: usize, fits: &impl Fn(&[usize]) -> bool) -> Vec<Vec<usize>> {
+pub fn windows(count: usize, fits: &impl Fn(&[usize]) -> bool) -> Vec<Vec<usize>> {
     let mut windows: Vec<Vec<usize>> = Vec::new();
     for at in 0..count {
         if let Some(last) = windows.last_mut() {

@@ -5,6 +5,8 @@ mod llm;
 mod nli;
 mod panel;
 mod small;
+mod tokens;
+mod verifier;
 mod yes_no;
 
 use futures::future::BoxFuture;
@@ -49,6 +51,11 @@ pub enum JudgeKind {
         latin: bool,
         multilingual: bool,
     },
+    /// The default judge, with its models for those scripts.
+    Verifier {
+        latin: bool,
+        multilingual: bool,
+    },
     /// Any model; what it is decides how it is asked.
     Model(Model),
 }
@@ -60,12 +67,31 @@ pub async fn build(kind: JudgeKind, door: &Door, prompts: &Prompts) -> Result<Bo
             latin,
             multilingual,
         } => Box::new(nli::Nli::with_defaults(door, latin, multilingual).await?),
+        JudgeKind::Verifier {
+            latin,
+            multilingual,
+        } => Box::new(verifier::Verifier::open(door, latin, multilingual).await?),
         JudgeKind::Model(model) => match (model.info().task, model.info().local) {
             (Task::Classify, _) => Box::new(nli::Nli::with_model(model)),
+            (Task::Tag, _) => Box::new(tokens::Tokens::new(model, prompts)?),
+            (Task::Embed | Task::Rerank, _) => return Err(not_a_judge(&model)),
             (Task::Generate, true) => Box::new(yes_no::YesNo::new(model, prompts)?),
             (Task::Generate, false) => Box::new(llm::Llm::new(model, prompts)?),
         },
     })
+}
+
+fn not_a_judge(model: &Model) -> ragtrial_core::Error {
+    let (name, task) = (&model.info().facts.name, model.info().task);
+    let help = match task {
+        Task::Rerank => {
+            "if its one output is a verdict, name it under `models`: `labels: [supported]` or \
+             `labels: [hallucinated]`"
+        }
+        _ => "a judge is a classifier or a language model",
+    };
+    let cause = format!("{name} cannot judge: it is {}", task.description());
+    ragtrial_core::Error::input(cause).with_help(help)
 }
 
 /// Checks each claim against all of the case's passages.

@@ -114,8 +114,8 @@ doubt:
     to: 无法由最接近的证据推出：{text}
   - from: does not follow from the evidence
     to: 无法由证据推出
-  - from: it asks, and asserts nothing
-    to: 这是提问，没有作出断言
+  - from: it asserts nothing
+    to: 没有作出断言
   - from: "not supported: {words}"
     to: 无依据：{words}
   - from: its rarest part among the samples is {quoted}

@@ -5,13 +5,17 @@ use std::collections::HashSet;
 
 use ragtrial_core::text::{self, Amount};
 
+use super::fields::Field;
 use super::words::{self, Word};
 use crate::case::{Case, Content, Sentence};
 use crate::premises::{self, Premise};
 
-/// The size of a premise. The limit in tokens binds only where words are very long.
-const MOST_WORDS: usize = 100;
+/// The sizes of premises, in words. The limit in tokens binds only where words are very long.
+const NARROW: usize = 45;
+const WINDOW: usize = 100;
+const WIDE: usize = 220;
 const MOST_TOKENS: usize = 360;
+const NEARBY: usize = 40;
 /// What is left of a word's worth each time that a chosen sentence has it.
 const WORTH_KEPT: f64 = 0.25;
 const PRONOUNS: [&str; 10] = [
@@ -25,6 +29,8 @@ pub struct Evidence<'a> {
     pub sentences: Vec<&'a Sentence>,
     /// All that the sentences and the question hold.
     pub content: Content,
+    /// The yes-or-no and unknown fields, under the names that no other sentence uses.
+    pub fields: Vec<Field>,
     spellings: Vec<Vec<String>>,
     roots: HashSet<String>,
     /// Each token, and each two neighbours as one, so that "Wi-Fi" and "wifi" match.
@@ -38,6 +44,19 @@ impl<'a> Evidence<'a> {
         let mut seen = HashSet::new();
         let mut sentences = case.sentences(passages);
         sentences.retain(|s| seen.insert((&case.hits[s.passage].passage.title, case.text(s))));
+        let field = |sentence: &&Sentence| Field::read(case.text(sentence));
+        let cells = sentences.iter().flat_map(|s| case.text(s).split(", "));
+        let mut fields: Vec<Field> = cells.filter_map(Field::read).collect();
+        if !fields.is_empty() {
+            // An unknown field is no evidence, and does not make its words known.
+            sentences.retain(|sentence| field(sentence).is_none_or(|field| field.value.is_some()));
+        }
+        for field in &mut fields {
+            field.names.retain(|name| {
+                let holders = sentences.iter().filter(|s| s.content.terms.contains(name));
+                holders.count() <= usize::from(field.value.is_some())
+            });
+        }
         let texts = sentences.iter().map(|sentence| case.text(sentence));
         let spellings: Vec<_> = texts.clone().map(words::spelling).collect();
         let mut content = Content::of(case.question);
@@ -55,6 +74,7 @@ impl<'a> Evidence<'a> {
             case,
             sentences,
             content,
+            fields,
             spellings,
         }
     }
@@ -86,9 +106,23 @@ impl<'a> Evidence<'a> {
         Some(self.join(&[same]))
     }
 
+    /// What to read, in turn: the closest sentences, which settle most claims cheaply, and then
+    /// many more. Short evidence is read whole. Each group starts with the best match.
+    pub fn choices(&self, claim: &str) -> Vec<Vec<usize>> {
+        let (narrow, mut wide) = (self.choose(claim, NARROW), self.choose(claim, WIDE));
+        let all = Vec::from_iter(0..self.sentences.len());
+        if self.fits(all.iter(), WINDOW) {
+            let rest: Vec<usize> = all.into_iter().filter(|at| !wide.contains(at)).collect();
+            wide.extend(rest);
+            return vec![wide];
+        }
+        let mut choices = vec![narrow, wide];
+        choices.dedup();
+        choices
+    }
+
     /// The sentences that add most of the claim's rarer words, and then their neighbours.
-    /// The first index is that of the sentence that matches best.
-    pub fn choose(&self, claim: &str) -> Vec<usize> {
+    fn choose(&self, claim: &str, room: usize) -> Vec<usize> {
         let wanted = Content::of(claim);
         let mut terms = Vec::from_iter(&wanted.terms);
         terms.sort_unstable();
@@ -112,28 +146,45 @@ impl<'a> Evidence<'a> {
                 }
             }
             let open = (0..gains.len()).filter(|&at| chosen.is_empty() || gains[at] > 0.0);
-            let open = open.filter(|&at| self.has_room(&chosen, at));
+            let open = open.filter(|&at| self.has_room(&chosen, at, room));
             // Gains are not negative, so their bits are in their order.
             let Some(best) = open.max_by_key(|&at| (gains[at].to_bits(), Reverse(at))) else {
                 break;
             };
             chosen.push(best);
             if chosen.len() == 1 && self.opens_with_pronoun(best) {
-                self.add_neighbour(&mut chosen, best, best.wrapping_sub(1));
+                self.add_neighbour(&mut chosen, best, best.wrapping_sub(1), room);
             }
         }
         let mut next = 0;
         while let Some(&at) = chosen.get(next) {
-            self.add_neighbour(&mut chosen, at, at.wrapping_sub(1));
-            self.add_neighbour(&mut chosen, at, at + 1);
+            self.add_neighbour(&mut chosen, at, at.wrapping_sub(1), room);
+            self.add_neighbour(&mut chosen, at, at + 1, room);
             next += 1;
         }
         chosen
     }
 
+    /// The most of these words that any one place has: whole sentences, until they are `NEARBY`
+    /// words long.
+    pub fn most_together(&self, words: &[Word]) -> f64 {
+        let place = |from: usize| {
+            let (mut to, mut length) = (from, 0);
+            while to < self.sentences.len() && length < NEARBY {
+                (to, length) = (to + 1, length + self.sizes[to].0);
+            }
+            let place = &self.sentences[from..to];
+            let is_there = |word: &&Word| place.iter().any(|s| word.is_in(&s.content.terms));
+            words::size(words.iter().filter(is_there))
+        };
+        (0..self.sentences.len()).map(place).fold(0.0, f64::max)
+    }
+
     /// All of the evidence, in overlapping premises.
     pub fn windows(&self) -> Vec<Premise> {
-        let windows = premises::windows(self.sentences.len(), &|group| self.fits(group.iter()));
+        let windows = premises::windows(self.sentences.len(), &|group| {
+            self.fits(group.iter(), WINDOW)
+        });
         windows.iter().map(|window| self.join(window)).collect()
     }
 
@@ -143,19 +194,19 @@ impl<'a> Evidence<'a> {
         premises::join(self.case, chosen.into_iter().map(|at| self.sentences[at]))
     }
 
-    fn fits<'b>(&self, group: impl Iterator<Item = &'b usize>) -> bool {
+    fn fits<'b>(&self, group: impl Iterator<Item = &'b usize>, room: usize) -> bool {
         let sizes = group.map(|&at| self.sizes[at]);
         let (words, tokens) = sizes.fold((0, 0), |sum, size| (sum.0 + size.0, sum.1 + size.1));
-        words <= MOST_WORDS && tokens <= MOST_TOKENS
+        words <= room && tokens <= MOST_TOKENS
     }
 
-    fn has_room(&self, chosen: &[usize], at: usize) -> bool {
-        chosen.is_empty() || !chosen.contains(&at) && self.fits(chosen.iter().chain([&at]))
+    fn has_room(&self, chosen: &[usize], at: usize, room: usize) -> bool {
+        chosen.is_empty() || !chosen.contains(&at) && self.fits(chosen.iter().chain([&at]), room)
     }
 
-    fn add_neighbour(&self, chosen: &mut Vec<usize>, of: usize, at: usize) {
+    fn add_neighbour(&self, chosen: &mut Vec<usize>, of: usize, at: usize, room: usize) {
         let passage = self.sentences.get(at).map(|sentence| sentence.passage);
-        if passage == Some(self.sentences[of].passage) && self.has_room(chosen, at) {
+        if passage == Some(self.sentences[of].passage) && self.has_room(chosen, at, room) {
             chosen.push(at);
         }
     }

@@ -2,24 +2,26 @@
 
 use std::collections::HashSet;
 
-use ragtrial_core::text::{self, Amount};
+use ragtrial_core::text::{self, Amount, Quantity};
 
 use super::evidence::Evidence;
 use super::words::{self, Word};
 use crate::case::Content;
 
-/// Evidence for one claim usually lies within this many sentences.
-const NEARBY_SENTENCES: usize = 3;
-/// Words this far apart in a sentence still belong together.
-const NEARBY_TERMS: usize = 4;
 /// Two clauses that have this share of their words in common speak of the same thing.
 const SAME_WORDING_FROM: f64 = 0.7;
+/// The longest unit, such as "degrees Fahrenheit".
+const UNIT_WORDS: usize = 2;
+/// "One reviewer" and "first, add salt" seldom count anything.
+const FIGURES_OF_SPEECH: [&str; 2] = ["one", "first"];
+/// What an answer numbers for itself.
+const PARTS: [&str; 5] = ["step", "steps", "method", "option", "passage"];
 /// More wrong numbers or names than this say no more.
 const MOST_FAULTS: usize = 2;
 
 pub struct Comparison {
     /// Each is higher for a claim that is less likely to be supported.
-    pub signals: Vec<(&'static str, f64)>,
+    pub signals: [(&'static str, f64); 5],
     /// The share of the claim's words that stand close together in the evidence.
     pub closeness: f64,
     /// The words and numbers that the evidence lacks, as the claim writes them.
@@ -28,110 +30,84 @@ pub struct Comparison {
     pub conflicts: bool,
 }
 
-/// `chosen` are the sentences that the model read, the best first.
-pub fn compare(claim: &str, statement: &str, evidence: &Evidence, chosen: &[usize]) -> Comparison {
-    let all = words::words(claim);
-    let names = text::names(statement).join(" ");
-    let names: HashSet<String> = text::content_terms(&names).into_iter().collect();
-    let is_novel = |word: &Word| {
-        !evidence.has(claim, word) && (word.is_in(&names) || !evidence.has_form_of(word))
-    };
+/// `closest` are the sentences that match the claim, the best first.
+pub fn compare(claim: &str, statement: &str, evidence: &Evidence, closest: &[usize]) -> Comparison {
+    let mut words = words::words(claim);
     let mut seen = HashSet::new();
-    let distinct = all
-        .iter()
-        .filter(|word| seen.insert(&claim[word.span.clone()]));
-    let distinct: Vec<&Word> = distinct.collect();
-    let novel: Vec<&Word> = distinct.iter().copied().filter(|w| is_novel(w)).collect();
-    let total = size(distinct.iter().copied());
+    words.retain(|word| seen.insert(&claim[word.span.clone()]));
+    let total = words::size(&words);
 
-    let runs = all.split(|word| !is_novel(word));
-    let longest_run = runs.map(size).fold(0.0, f64::max);
-    let novel_names = text::names(statement).into_iter().filter(|name| {
-        let terms = text::content_terms(name).into_iter().collect();
-        novel.iter().any(|word| word.is_in(&terms))
-    });
+    let terms_of = |name| HashSet::from_iter(text::content_terms(name));
+    let names: Vec<_> = text::names(statement).into_iter().map(terms_of).collect();
+    // Another form of a word will do, but not of a name.
+    let is_novel = |word: &&Word| {
+        let is_name = names.iter().any(|name| word.is_in(name));
+        !evidence.has(claim, word) && (is_name || !evidence.has_form_of(word))
+    };
+    let novel: Vec<&Word> = words.iter().filter(is_novel).collect();
+    let novel_names = (names.iter()).filter(|name| novel.iter().any(|word| word.is_in(name)));
 
-    let read = || chosen.iter().map(|&at| &evidence.sentences[at].content);
-    let mut numbers = text::quantities(claim);
-    // "One reviewer" and "first, add salt" seldom count anything.
-    numbers.retain(|n| !["one", "first"].contains(&claim[n.span.clone()].to_lowercase().as_str()));
-    let (stated, novel_numbers): (Vec<_>, Vec<_>) =
-        (numbers.iter()).partition(|number| evidence.content.states(&number.value));
-    let displaced = stated
-        .iter()
-        .filter(|number| is_displaced(&number.value, &distinct, evidence));
-    let displaced = displaced.count();
+    let numbers = checked_numbers(claim, evidence);
+    let is_novel = |number: &&Quantity| !evidence.content.states(&number.value);
+    let novel_numbers: Vec<_> = numbers.iter().filter(is_novel).collect();
 
-    let together = most_together(&distinct, evidence, NEARBY_SENTENCES);
-    let closeness = (together + 0.5) / (total + 0.5);
-    let negated = is_reversed(statement, evidence, chosen);
+    let best = &evidence.sentences[closest[0]].content;
+    let shared = words::size(words.iter().filter(|word| word.is_in(&best.terms)));
     let own = Content::of(claim);
-    let has_other_number = read().take(1).any(|closest| {
-        let shared = size(distinct.iter().copied().filter(|w| w.is_in(&closest.terms)));
-        shared >= SAME_WORDING_FROM * total && closest.amounts.iter().any(|a| !own.states(a))
-    });
+    let is_misplaced = |number: &Quantity| !is_stated_beside(&number.value, &words, evidence);
+    let has_other_number = shared >= SAME_WORDING_FROM * total
+        && best.amounts.iter().any(|amount| !own.states(amount))
+        && numbers.iter().any(is_misplaced);
 
+    let fields = evidence.fields.iter();
+    let wrong_fields: Vec<_> = fields.filter(|field| field.refutes(statement)).collect();
+    let closeness = (evidence.most_together(&words) + 0.5) / (total + 0.5);
     let faults = |count: usize| count.min(MOST_FAULTS) as f64;
-    let novel_size = size(novel.iter().copied());
-    let missing = novel.iter().map(|word| word.span.clone());
-    let mut missing: Vec<_> =
-        (missing.chain(novel_numbers.iter().map(|n| n.span.clone()))).collect();
-    missing.sort_by_key(|span| span.start);
+    let novel_share = words::size(novel.iter().copied()) / (total + 2.0);
+    let missing = novel.iter().map(|word| &word.span);
+    let missing = missing.chain(novel_numbers.iter().map(|number| &number.span));
     Comparison {
-        signals: vec![
-            ("novel_words", novel_size.ln_1p()),
-            ("novel_share", novel_size / (total + 2.0)),
-            ("novel_run", longest_run.ln_1p()),
+        signals: [
+            ("novel_share", novel_share),
             ("novel_numbers", faults(novel_numbers.len())),
             ("novel_names", faults(novel_names.count())),
-            ("novel_pairs", novel_pairs(&all, evidence)),
-            ("displaced_numbers", faults(displaced)),
             ("scatter", 1.0 - closeness),
-            ("negation", f64::from(negated)),
+            ("wrong_field", f64::from(!wrong_fields.is_empty())),
         ],
         closeness,
-        missing: missing.into_iter().map(|at| claim[at].to_owned()).collect(),
-        conflicts: negated || has_other_number && novel_numbers.len() + displaced > 0,
+        missing: missing.map(|at| claim[at.clone()].to_owned()).collect(),
+        conflicts: has_other_number
+            || wrong_fields.iter().any(|field| field.value.is_some())
+            || is_reversed(statement, evidence, closest),
     }
 }
 
-fn size<'a>(words: impl IntoIterator<Item = &'a Word>) -> f64 {
-    words.into_iter().fold(0.0, |sum, word| sum + word.size)
-}
-
-/// The most of these words that any `reach` sentences in a row have.
-fn most_together(words: &[&Word], evidence: &Evidence, reach: usize) -> f64 {
-    let windows = (evidence.sentences).windows(reach.min(evidence.sentences.len()));
-    let sizes = windows.map(|window| {
-        let is_there = |word: &&Word| window.iter().any(|s| word.is_in(&s.content.terms));
-        size(words.iter().copied().filter(is_there))
-    });
-    sizes.fold(0.0, f64::max)
-}
-
-/// The evidence has the number only in sentences that have none of the claim's words.
-fn is_displaced(number: &Amount, words: &[&Word], evidence: &Evidence) -> bool {
-    let contents = evidence.sentences.iter().map(|sentence| &sentence.content);
-    let mut stating = contents.filter(|content| content.states(number)).peekable();
-    !words.is_empty()
-        && stating.peek().is_some()
-        && !stating.any(|content| words.iter().any(|word| word.is_in(&content.terms)))
-}
-
-/// The share of the claim's neighbouring words that are nowhere near each other in the evidence.
-fn novel_pairs(words: &[Word], evidence: &Evidence) -> f64 {
-    let pairs = words.windows(2);
-    let is_known = |pair: &&[Word]| {
-        let has_both = |content: &Content| pair.iter().all(|word| word.is_in(&content.terms));
-        let mut holders = evidence.sentences.iter().filter(|s| has_both(&s.content));
-        holders.any(|sentence| {
-            let terms = text::content_terms(evidence.case.text(sentence));
-            let mut near = terms.windows(NEARBY_TERMS.min(terms.len()).max(1));
-            near.any(|near| (pair.iter()).all(|word| word.terms.iter().any(|t| near.contains(t))))
-        })
+/// Without those that count nothing in the world, and a stated one's conversion: "5 km (3 miles)".
+fn checked_numbers(claim: &str, evidence: &Evidence) -> Vec<Quantity> {
+    let all = text::quantities(claim);
+    let is_checked = |&(at, number): &(usize, &Quantity)| {
+        let converts = at.checked_sub(1).is_some_and(|last| {
+            let gap = &claim[all[last].span.end..number.span.start];
+            let is_unit = (1..=UNIT_WORDS).contains(&text::word_count(gap));
+            is_unit && gap.ends_with(['(', '（']) && evidence.content.states(&all[last].value)
+        });
+        let before = words::spelling(&claim[..number.span.start]).pop();
+        let written = claim[number.span.clone()].to_lowercase();
+        !converts
+            && !before.is_some_and(|word| PARTS.contains(&word.as_str()))
+            && !FIGURES_OF_SPEECH.contains(&written.as_str())
     };
-    let count = pairs.len();
-    (count - pairs.filter(is_known).count()) as f64 / (count + 1) as f64
+    let checked = all.iter().enumerate().filter(is_checked);
+    checked.map(|(_, number)| number.clone()).collect()
+}
+
+/// Some sentence has both the number and a word of the claim, if it has any.
+fn is_stated_beside(number: &Amount, words: &[Word], evidence: &Evidence) -> bool {
+    let mut contents = evidence.sentences.iter().map(|sentence| &sentence.content);
+    contents.any(|content| {
+        content.states(number)
+            && (words.is_empty() || words.iter().any(|word| word.is_in(&content.terms)))
+    })
 }
 
 /// Some clause of the claim is in the evidence, but only with its negation added or taken away.

@@ -1,9 +1,13 @@
-//! The default judge: exact checks and one reading by an entailment model, weighed together.
+//! The default judge: exact checks and an entailment model's reading, weighed together.
 
+mod dialogue;
 mod evidence;
 mod exact;
+mod fields;
 mod flags;
 mod records;
+#[cfg(test)]
+mod tests;
 mod verdict;
 mod weights;
 mod words;
@@ -12,13 +16,12 @@ use futures::future::{BoxFuture, try_join_all};
 use indexmap::IndexMap;
 use ragtrial_core::manifest::JudgeFacts;
 use ragtrial_core::spec::ModelSpec;
-use ragtrial_core::{Hit, Passage, Result, Verdict, text};
+use ragtrial_core::{Error, Hit, Passage, Result, Verdict, text};
 use ragtrial_models::{CallError, Caller, Door, Model, Pair};
 
 use super::{Judge, without_evidence};
 use crate::case::{Case, Check};
 use evidence::Evidence;
-use verdict::Reading;
 use weights::WEIGHTS;
 
 const ENGLISH: &str = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0";
@@ -33,7 +36,10 @@ pub struct Verifier {
 impl Verifier {
     /// Downloads only the models that the data needs.
     pub async fn open(door: &Door, latin: bool, multilingual: bool) -> Result<Self> {
-        let open = async |name| door.model(&ModelSpec::new(ModelSpec::LOCAL, name)).await;
+        let open = async |name| {
+            let model = door.model(&ModelSpec::new(ModelSpec::LOCAL, name)).await;
+            model.map_err(with_way_out)
+        };
         let multilingual = match multilingual {
             true => Some(open(MULTILINGUAL).await?),
             false => None,
@@ -48,18 +54,6 @@ impl Verifier {
         })
     }
 
-    /// The model that reads such evidence, and the way that it is read.
-    fn reader(&self, claim_is_foreign: bool, evidence_is_foreign: bool) -> (&Model, Reading) {
-        let is_latin = !claim_is_foreign && !evidence_is_foreign;
-        match &self.multilingual {
-            Some(model) if claim_is_foreign != evidence_is_foreign => (model, Reading::Translated),
-            Some(model) if !is_latin || model.info().facts == self.model.info().facts => {
-                (model, Reading::Multilingual)
-            }
-            _ => (&self.model, Reading::English),
-        }
-    }
-
     async fn check(
         &self,
         evidence: &[(bool, Evidence<'_>)],
@@ -69,13 +63,16 @@ impl Verifier {
         let claim_is_foreign = text::needs_multilingual(&check.claim.statement);
         let mut verdicts = Vec::new();
         for (is_foreign, evidence) in evidence {
-            let (model, reading) = self.reader(claim_is_foreign, *is_foreign);
+            let multilingual =
+                (self.multilingual.as_ref()).filter(|_| claim_is_foreign || *is_foreign);
+            let model = multilingual.unwrap_or(&self.model);
+            let is_translated = multilingual.is_some() && claim_is_foreign != *is_foreign;
             // One pair to a call, so that runs, arms and citation checks share pairs in the log.
             let entail = |pair: Pair| async move {
                 let scores = model.classify(vec![pair], caller).await?.pop();
                 scores.ok_or_else(|| CallError::Failed("the model gave no scores".to_owned()))
             };
-            verdicts.push(verdict::reach(check.claim, evidence, reading, entail).await?);
+            verdicts.push(verdict::reach(check.claim, evidence, is_translated, entail).await?);
         }
         let best = (verdicts.into_iter()).max_by(|a, b| a.support.total_cmp(&b.support));
         Ok(best.unwrap_or_else(without_evidence))
@@ -127,6 +124,17 @@ impl Judge for Verifier {
     fn risk(&self, verdicts: &[Verdict]) -> Option<f64> {
         (WEIGHTS.pooling).risk(verdicts.iter().map(|verdict| verdict.support))
     }
+}
+
+/// Whoever meets this error may never have chosen a model.
+fn with_way_out(error: Error) -> Error {
+    let way_out = "`--judge lexical` (in a spec, `judges: [lexical]`) needs no model";
+    // What follows the first advice is about models that a user names.
+    let help = match error.help().and_then(|help| help.split(';').next()) {
+        Some(first) => format!("{first}; {way_out}"),
+        None => way_out.to_owned(),
+    };
+    error.at("the judge `verifier`").with_help(help)
 }
 
 fn readable(hit: &Hit) -> Hit {

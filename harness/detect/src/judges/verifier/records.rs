@@ -1,5 +1,11 @@
 //! JSON records and Markdown tables as short sentences, which is how a small model can read them.
 
+use ragtrial_core::text;
+
+use super::fields::UNKNOWN;
+
+/// A flat record of up to this many words is one sentence, so that its values stay together.
+const LONGEST_ROW: usize = 30;
 /// Deeper nesting is read as plain text.
 const DEEPEST: usize = 32;
 
@@ -11,8 +17,9 @@ pub fn as_sentences(text: &str) -> Option<String> {
         let mut after = &rest[at..];
         match value(&mut after, 0) {
             Some(Value::Record(fields)) if !fields.is_empty() => {
+                written.truncate(written.trim_end().trim_end_matches('[').len());
                 let mut lines = Vec::new();
-                write_record("", &fields, &mut lines);
+                write_row("", &fields, &mut lines);
                 written.push_str(&format!("\n\n{}\n\n", lines.join("\n\n")));
                 // What is left of a list of records says nothing.
                 (rest, found) = (after.trim_start_matches([',', ']', ' ', '\n', '\r']), true);
@@ -28,7 +35,7 @@ pub fn as_sentences(text: &str) -> Option<String> {
 }
 
 enum Value {
-    /// Null and the empty string, which state nothing.
+    /// Null and the empty string.
     Unknown,
     Text(String),
     List(Vec<Value>),
@@ -130,6 +137,21 @@ fn spoken(key: &str) -> String {
     words
 }
 
+/// A record that may be one of many alike.
+fn write_row(holder: &str, fields: &[(String, Value)], lines: &mut Vec<String>) {
+    let cell = |(key, value): &(String, Value)| match value {
+        Value::Text(text) => Some(format!("{key}: {text}")),
+        _ => None,
+    };
+    let cells: Option<Vec<_>> = fields.iter().map(cell).collect();
+    match cells.map(|cells| cells.join(", ")) {
+        Some(row) if (1..=LONGEST_ROW).contains(&text::word_count(&row)) => {
+            lines.push(sentence(format!("{holder} {row}").trim()));
+        }
+        _ => write_record(holder, fields, lines),
+    }
+}
+
 /// A sentence for each field, led by the key of the record that holds it.
 fn write_record(holder: &str, fields: &[(String, Value)], lines: &mut Vec<String>) {
     for (key, value) in fields {
@@ -142,29 +164,31 @@ fn write_record(holder: &str, fields: &[(String, Value)], lines: &mut Vec<String
 
 fn write_field(name: &str, value: &Value, lines: &mut Vec<String>) {
     match value {
-        Value::Unknown => {}
-        Value::Text(text) => lines.push(sentence(name, text)),
-        Value::Record(fields) => write_record(name, fields, lines),
+        Value::Unknown => lines.push(sentence(&format!("{name}: {UNKNOWN}"))),
+        Value::Text(text) => lines.push(sentence(&format!("{name}: {text}"))),
+        Value::Record(fields) => write_row(name, fields, lines),
         Value::List(items) => {
             let texts = items.iter().map(|item| match item {
                 Value::Text(text) => Some(text.as_str()),
                 _ => None,
             });
             match texts.collect::<Option<Vec<_>>>() {
-                Some(texts) if !texts.is_empty() => lines.push(sentence(name, &texts.join(", "))),
+                Some(texts) if !texts.is_empty() => {
+                    lines.push(sentence(&format!("{name}: {}", texts.join(", "))));
+                }
                 _ => items.iter().for_each(|item| write_field(name, item, lines)),
             }
         }
     }
 }
 
-fn sentence(name: &str, text: &str) -> String {
+fn sentence(text: &str) -> String {
     let stop = if text.ends_with(['.', '!', '?', '。']) {
         ""
     } else {
         "."
     };
-    format!("{name}: {text}{stop}")
+    format!("{text}{stop}")
 }
 
 /// Each row of a Markdown table as one sentence, with the header's names before its cells.
@@ -203,7 +227,7 @@ mod tests {
     }
 
     #[test]
-    fn a_record_reads_the_same_from_json_and_from_python_and_null_states_nothing() {
+    fn a_record_reads_the_same_from_json_and_from_python() {
         let json = r#"{"shop_name": "Caf\u00e9 Lu", "has": {"stepFree": false, "lift": null},
             "tags": ["tea", "cake"], "visits": [{"score": 4.5}]}"#;
         let python = "{'shop_name': 'Café Lu', 'has': {'stepFree': False, 'lift': None}, \
@@ -211,11 +235,19 @@ mod tests {
         let expected = [
             "shop name: Café Lu.",
             "has step Free: no.",
+            "has lift: unknown.",
             "tags: tea, cake.",
             "visits score: 4.5.",
         ];
         assert_eq!(lines(json), expected);
         assert_eq!(lines(python), expected);
+    }
+
+    #[test]
+    fn each_of_a_list_of_small_records_keeps_its_values_together() {
+        let list = r#"[{"boat": "Tern", "cars": 90}, {"boat": "Auk", "cars": 40}]"#;
+        let expected = ["boat: Tern, cars: 90.", "boat: Auk, cars: 40."];
+        assert_eq!(lines(list), expected);
     }
 
     #[test]

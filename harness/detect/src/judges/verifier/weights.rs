@@ -11,8 +11,7 @@ pub static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
 
 #[derive(Deserialize)]
 pub struct Weights {
-    pub english: Logistic,
-    pub multilingual: Logistic,
+    pub same_script: Logistic,
     /// For evidence in another script than the claim's, where words cannot be compared.
     pub translated: Logistic,
     pub pooling: Pooling,
@@ -66,7 +65,7 @@ mod tests {
 
     #[test]
     fn no_sign_of_a_fault_can_raise_the_support() {
-        for model in [&WEIGHTS.english, &WEIGHTS.multilingual, &WEIGHTS.translated] {
+        for model in [&WEIGHTS.same_script, &WEIGHTS.translated] {
             assert!(model.weights.values().all(|weight| *weight > 0.0));
         }
     }

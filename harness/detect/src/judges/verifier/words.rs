@@ -78,3 +78,7 @@ pub fn spelling(text: &str) -> Vec<String> {
 pub fn root(term: &str) -> Option<&str> {
     term.get(..ROOT_LETTERS).filter(|root| root.is_ascii())
 }
+
+pub fn size<'a>(words: impl IntoIterator<Item = &'a Word>) -> f64 {
+    words.into_iter().fold(0.0, |sum, word| sum + word.size)
+}
