@@ -24,6 +24,7 @@ fn request(task: Task, number: usize, sentences: usize, max_tokens: u32) -> Requ
             max_tokens,
             ..Chat::default()
         }),
+        other => panic!("this measures models that classify or generate, not {other:?}"),
     }
 }
 

@@ -282,10 +282,8 @@ impl Slot<'_> {
                 && !self.is_cue(next)
                 && !self.passage.words[next].is("a total all least most 职")
         });
-        counts_it
-            && !is_part
-            && !is_change
-            && !(figure.span.len() == 3 && self.passage.words[at.start].is("one 一"))
+        let is_article = figure.span.len() == 3 && self.passage.words[at.start].is("one 一");
+        counts_it && !is_part && !is_change && !is_article
     }
 
     fn name_fits(&self, known: usize) -> Vec<(Fit, Range<usize>)> {
