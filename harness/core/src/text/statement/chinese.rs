@@ -1,19 +1,24 @@
 //! Chinese questions turned into statements. The question word stands where the answer goes.
 
 use super::polarity;
+use crate::text::{content_terms, quantities};
 
 /// Longer words come before those they start with.
 #[rustfmt::skip]
 const QUESTION_WORDS: &[&str] = &[
     "什么时候", "什么时间", "什么地方", "哪一年", "哪一天", "哪年", "哪天", "何时", "何年", "何地", "何处",
-    "哪里", "哪儿", "多长时间", "多久", "多少", "多长", "多高", "多大", "多远", "多重", "多宽", "多深",
+    "哪里", "哪儿", "多长时间", "多久", "多少钱", "多少", "多长", "多高", "多大", "多远", "多重", "多宽", "多深",
     "什么", "谁", "几", "哪",
 ];
 /// These ask for a clause, which no slot in the question can take.
 const OPEN_QUESTIONS: &[&str] = &["为什么", "为何", "怎么", "怎样", "如何", "还是"];
 const MEASURES: &str = "个些位家座种条部本项所支类名款";
+/// What may stand before an amount without making a clause of it.
+#[rustfmt::skip]
+const HEDGES: &[&str] = &["", "约", "大约", "大概", "近", "将近", "超过", "至少", "最多", "不到", "第"];
 
-pub(super) fn declare(question: &str, answer: &str) -> Option<String> {
+/// `has_stop`: the answer was written as a sentence.
+pub(super) fn declare(question: &str, answer: &str, has_stop: bool) -> Option<String> {
     let question = question
         .trim_start_matches("请问")
         .trim_start_matches('，')
@@ -43,10 +48,29 @@ pub(super) fn declare(question: &str, answer: &str) -> Option<String> {
     }
     // 多少米 with 300米 keeps one 米, and 位于哪里 with 位于北京 one 位于.
     let after = &after[overlap(answer, after)..];
-    Some(format!(
-        "{before}{}{after}",
-        &answer[overlap(before, answer)..]
-    ))
+    let answer = &answer[overlap(before, answer)..];
+    // A clause, such as 桥长1200米, 曹雪芹写的 or 设计师叫林海, fits no slot.
+    let leads_up_to_amount = (word.starts_with('多') || word == "几")
+        && (quantities(answer).first())
+            .is_some_and(|q| !HEDGES.contains(&answer[..q.span.start].trim()));
+    let repeats_question = || {
+        let asked = content_terms(&format!("{before} {after}"));
+        content_terms(answer)
+            .iter()
+            .any(|term| asked.contains(term))
+    };
+    let is_clause = leads_up_to_amount
+        || answer.ends_with('的') && !question.ends_with('的') && !after.is_empty()
+        || has_stop && repeats_question();
+    (!is_clause).then(|| format!("{before}{answer}{after}"))
+}
+
+/// 他1921年获奖 has a subject of its own, where 他的父亲 has none.
+pub(super) fn has_subject(claim: &str) -> bool {
+    let rest = claim
+        .strip_prefix(['他', '她', '它'])
+        .filter(|_| claim.ends_with('。'));
+    rest.is_some_and(|rest| !rest.trim_start_matches('们').starts_with('的'))
 }
 
 fn find_slot(question: &str) -> Option<(usize, &'static str)> {

@@ -33,7 +33,8 @@ pub(super) fn is_fragment(claim: &str, question: &str, is_alone: bool, is_first:
 
 fn is_sentence(claim: &str, question: &str) -> bool {
     const SUBJECTS: &[&str] = &["it", "he", "she", "they", "we", "you", "there"];
-    if has_verb(claim) || claim.contains(": ") || is_among(first_word(claim), SUBJECTS) {
+    let has_subject = is_among(first_word(claim), SUBJECTS) || chinese::has_subject(claim);
+    if has_subject || has_verb(claim) || claim.contains(": ") {
         return true;
     }
     // An answer that repeats most of its question has been joined with it already.
@@ -48,7 +49,8 @@ pub(super) fn join(question: &str, fragment: &str) -> String {
     let asked = question.trim_end_matches(['?', '？', '.', '。', ' ']);
     let is_one_sentence = !asked.contains(['?', '？', '\n']);
     if has_chinese(question) {
-        match chinese::declare(asked, answer).filter(|_| is_one_sentence) {
+        match chinese::declare(asked, answer, fragment.ends_with('。')).filter(|_| is_one_sentence)
+        {
             Some(sentence) => format!("{sentence}。"),
             None => format!("“{question}”的答案是{answer}。"),
         }
