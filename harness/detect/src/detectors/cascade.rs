@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use ragtrial_core::calibration::Calibration;
+use ragtrial_core::manifest::JudgeFacts;
 use ragtrial_core::spec::{Band, CascadeSpec, DetectorSpec};
 use ragtrial_core::{Error, Finding, Level, Reason, Result, Score};
 use ragtrial_models::Caller;
@@ -54,10 +55,9 @@ impl Cascade {
         let file = path.map(calibration::read).transpose()?;
         let mut bands = Vec::new();
         for (written, Member { facts, .. }) in settings.tiers.iter().zip(&tiers) {
-            let is_rules = facts.kind().is_some_and(|kind| RULES.contains(&kind));
             bands.push(match (written.band, path.zip(file.as_ref())) {
                 (Some(band), _) => band,
-                (None, _) if is_rules => BAND_OF_RULES,
+                (None, _) if is_rules(facts) => BAND_OF_RULES,
                 (None, None) if facts.name == "lexical" => BAND_OF_LEXICAL,
                 (None, None) => BAND,
                 (None, Some((path, file))) => {
@@ -98,6 +98,7 @@ impl Cascade {
         let (mut signals, mut steps, mut last) = (IndexMap::new(), Vec::new(), None);
         // A dry run's made-up reply settles nothing, so it counts the most that a run could call.
         let mut is_made_up = false;
+        let (mut is_checked, mut lacking) = (false, None);
         for (tier, &band) in self.tiers.iter().zip(&self.bands) {
             let name = &tier.facts.name;
             // Asked afresh even if it is also ranked alone, so that the calls show the tier's cost.
@@ -113,6 +114,7 @@ impl Cascade {
                 Score::Failed(_) => return Ok(Finding::bare(finding.risk)),
                 Score::NotApplicable(why) => {
                     steps.push(format!("{name} does not apply ({why})."));
+                    lacking = Some(why);
                     continue;
                 }
             };
@@ -121,6 +123,7 @@ impl Cascade {
                 Some(true) => ("flagged it at", true),
                 None => ("passed it on at", false),
             };
+            is_checked |= decided || !is_rules(&tier.facts);
             signals.insert(name.clone(), risk);
             steps.push(format!("{name} {verb} {risk:.2}."));
             last = Some((rescale(risk, band), decided.then_some(name), finding));
@@ -131,6 +134,15 @@ impl Cascade {
         let Some((risk, decider, finding)) = last else {
             return Ok(Finding::not_applicable(Reason::NoPartApplies));
         };
+        // The silence of rules is no measure of an answer that no other tier could read.
+        if let Some(why) = lacking.filter(|_| !is_checked) {
+            return Ok(Finding {
+                signals,
+                explanation: Some(steps.join(" ")),
+                tier: Some(Finding::NEEDS_REVIEW.to_owned()),
+                ..Finding::not_applicable(why)
+            });
+        }
         steps.extend(finding.explanation);
         Ok(Finding {
             signals,
@@ -143,6 +155,10 @@ impl Cascade {
             ..Finding::new(risk, steps.join(" ")).with_flags(finding.flags)
         })
     }
+}
+
+fn is_rules(tier: &JudgeFacts) -> bool {
+    tier.kind().is_some_and(|kind| RULES.contains(&kind))
 }
 
 /// Stretches a tier's risks, in order, so that its band becomes the band of review.

@@ -200,3 +200,14 @@ async fn a_band_from_0_never_clears_and_one_to_1_never_flags() {
         assert_eq!(tier.as_deref(), Some(Finding::NEEDS_REVIEW));
     }
 }
+
+#[tokio::test]
+async fn a_cascade_in_which_only_silent_rules_apply_has_no_risk() {
+    let tiers = json!([{"detector": "logic"}, {"detector": "lexical"}]);
+    let cascade = json!([{"kind": "cascade", "tiers": tiers}]);
+    let found = find(cascade.clone(), "", CONTEXT, &[]).await;
+    assert_eq!(found.risk, Score::NotApplicable(Reason::NoContexts));
+    assert_eq!(found.tier.as_deref(), Some(Finding::NEEDS_REVIEW));
+    let flagged = find(cascade, "", "15% of 200 is 40.", &[]).await;
+    assert_eq!(flagged.level, Some(Level::Critical));
+}
