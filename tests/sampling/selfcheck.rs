@@ -134,3 +134,17 @@ fn adaptive_sampling_draws_from_two_to_eight_until_the_result_is_clear() {
         assert_eq!(calls.iter().filter(|c| temperature(c) > 0.0).count(), drawn);
     }
 }
+
+#[test]
+fn one_sample_is_explained_in_the_singular() {
+    let detectors = "{kind: selfcheck, name: grams, variant: ngram}, \
+        {kind: selfcheck, name: overlap, variant: overlap}";
+    let sandbox = given("Ada sang.", &["Ada ran."], detectors);
+    for (name, said) in [
+        ("grams", "Among 1 sample,"),
+        ("overlap", "with 1 sample is"),
+    ] {
+        let explanation = found(&sandbox, name).explanation.unwrap();
+        assert!(explanation.contains(said), "{explanation}");
+    }
+}

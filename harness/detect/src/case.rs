@@ -164,6 +164,19 @@ fn break_before(text: &str, at: usize) -> usize {
     gap.map_or(at, |(index, letter)| index + letter.len_utf8())
 }
 
+/// A word of the text that has this stem, to show in its place.
+pub(crate) fn as_written<'a>(term: &'a str, written: &'a str) -> &'a str {
+    let Some(initial) = term.get(..1) else {
+        return term;
+    };
+    let words = written.split(|letter: char| !letter.is_ascii_alphanumeric());
+    let mut words = words.filter(|w| w.get(..1).is_some_and(|w| w.eq_ignore_ascii_case(initial)));
+    // Stemming is slow, and most words are their own stems.
+    let same = words.clone().find(|word| word.eq_ignore_ascii_case(term));
+    let found = same.or_else(|| words.find(|word| text::content_terms(word) == [term]));
+    found.unwrap_or(term)
+}
+
 #[cfg(test)]
 pub(crate) fn hits(texts: &[&str]) -> Vec<Hit> {
     let passage = |(id, text): (usize, &&str)| ragtrial_core::Passage::new(format!("p{id}"), *text);

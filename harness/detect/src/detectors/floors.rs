@@ -10,7 +10,7 @@ use ragtrial_models::{CallError, Caller};
 
 use super::{Detector, Subject};
 use crate::Case;
-use crate::case::Content;
+use crate::case::{Content, as_written};
 
 /// The counts that have a risk of one half.
 const MIDDLE_WORDS: f64 = 100.0;
@@ -106,12 +106,4 @@ fn novel_words(variant: NovelWordsVariant, answer: &str, case: &Case) -> Finding
         .with_signal("novel_words", novel.len() as f64)
         .with_signal("in_worst_sentence", worst as f64)
         .with_signal("words", words as f64)
-}
-
-/// The answer's first word with this stem.
-fn as_written<'a>(term: &'a str, answer: &'a str) -> &'a str {
-    let initial = |word: &str| word.chars().flat_map(char::to_lowercase).next();
-    let mut words = answer.split(|letter: char| !letter.is_ascii_alphanumeric());
-    let found = words.find(|w| initial(w) == initial(term) && text::content_terms(w) == [term]);
-    found.unwrap_or(term)
 }

@@ -10,7 +10,7 @@ use ragtrial_core::{Verdict, VerdictKind};
 use ragtrial_models::{CallError, Caller};
 
 use super::{Judge, SUPPORTED_FROM, without_evidence};
-use crate::case::{Case, Check, Content, Sentence};
+use crate::case::{Case, Check, Content, Sentence, as_written};
 use crate::premises;
 
 /// Support halves at this share of new words. Chinese terms are character pairs, of which any
@@ -123,7 +123,8 @@ fn verdict(case: &Case, check: &Check) -> Verdict {
     let mut said = HashSet::new();
     reasons.retain(|reason| said.insert(reason.clone()));
     if !new.is_empty() {
-        reasons.push(format!("not in the evidence: {}", new.join(", ")));
+        let words = Vec::from_iter(new.iter().map(|term| as_written(term, claim)));
+        reasons.push(format!("not in the evidence: {}", words.join(", ")));
     }
     let (used, _) = premises::cover(&sentences, &statement, &|_| true);
     Verdict {
@@ -226,6 +227,12 @@ mod tests {
     fn a_fault_that_recurs_is_named_once() {
         let reason = judge("", "The bridge opened in 1978 and opened in 1978.").reason;
         assert_eq!(reason.unwrap(), "the evidence does not state 1978");
+    }
+
+    #[test]
+    fn a_reason_shows_words_as_they_were_written() {
+        let reason = judge("", "Lunch is scheduled daily.").reason;
+        assert_eq!(reason.unwrap(), "not in the evidence: daily, scheduled");
     }
 
     #[test]

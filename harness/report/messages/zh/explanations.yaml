@@ -24,6 +24,10 @@ explanation:
     to: 未计入：{absent_parts}。
   - from: Consistency with {n} samples is {value}.
     to: 与 {n} 个采样回答的一致性为 {value}。
+  - from: Consistency with 1 sample is {value}.
+    to: 与 1 个采样回答的一致性为 {value}。
+  - from: Among 1 sample, the answer's words have a mean surprisal of {mean}, and the rarest of each sentence {max}.
+    to: 在 1 个采样回答中，该回答用词的平均意外度为 {mean}，各句最罕见的词平均为 {max}。
   - from: Among {n} samples, the answer's words have a mean surprisal of {mean}, and the rarest of each sentence {max}.
     to: 在 {n} 个采样回答中，该回答用词的平均意外度为 {mean}，各句最罕见的词平均为 {max}。
   - from: The most doubtful sentence ({risk}) is “{text}”.

@@ -96,7 +96,7 @@ impl<'a> Sheet<'a> {
             }
         };
         let consistency = 1.0 - risk;
-        let explanation = format!("Consistency with {count} samples is {consistency:.2}.");
+        let explanation = format!("Consistency with {} is {consistency:.2}.", counted(samples));
         Finding::new(risk, explanation)
             .with_flags(self.claims.iter().enumerate().map(flag).collect())
             .with_signal("consistency", consistency)
@@ -121,13 +121,20 @@ impl<'a> Sheet<'a> {
         }
         let (mean, max) = (mean(all), mean(maxima));
         let explanation = format!(
-            "Among {} samples, the answer's words have a mean surprisal of {mean:.2}, and the \
+            "Among {}, the answer's words have a mean surprisal of {mean:.2}, and the \
              rarest of each sentence {max:.2}.",
-            samples.len()
+            counted(samples)
         );
         Finding::new(ngram::risk(if by_max { max } else { mean }), explanation)
             .with_flags(flags)
             .with_signal("mean_surprisal", mean)
             .with_signal("max_surprisal", max)
+    }
+}
+
+fn counted(samples: &[Reading]) -> String {
+    match samples.len() {
+        1 => "1 sample".to_owned(),
+        count => format!("{count} samples"),
     }
 }
