@@ -118,3 +118,14 @@ fn a_judge_is_asked_about_claims_that_share_their_words() {
     assert_eq!(endpoint.take_calls().len(), 1);
     assert_eq!(spans(&sandbox), [(41, 64)]);
 }
+
+#[test]
+fn an_empty_file_of_triples_or_rules_is_not_taken_for_a_dataset() {
+    for detector in ["knowledge-base, path", "logic, rules_file"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("empty.csv", "");
+        let keys = format!("detectors: [{{kind: {detector}: empty.csv}}]");
+        let stderr = run(&sandbox, "Ada died.", &keys).fails(2, "empty.csv: the file is empty");
+        assert!(!stderr.contains("question"), "{stderr}");
+    }
+}

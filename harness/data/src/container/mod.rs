@@ -237,7 +237,7 @@ fn text_kind(path: &Path, encoding: &'static Encoding) -> Result<Kind> {
     match (start.trim_ascii_start().first(), extension) {
         (None, _) if start.len() < BUFFER_BYTES => {
             Err(Error::cannot_read(path, "the file is empty")
-                .with_help("write one row for each question"))
+                .with_help("check that it is the right file, and that it was saved"))
         }
         _ if is_binary(&start) => Err(Error::cannot_read(path, "it is not a text file")
             .with_help("use JSONL, JSON, CSV, TSV, Parquet or XLSX, gzipped or not")),
