@@ -190,6 +190,18 @@ fn the_schema_allows_short_forms_and_lists_for_arms() {
 }
 
 #[test]
+fn the_schema_allows_a_path_that_is_set_later_and_a_number_for_text() {
+    let schema: Value =
+        serde_json::from_str(&Sandbox::new().ragtrial(&["schema"]).succeeds()).unwrap();
+    let map = |key: &str| &schema["properties"][key]["anyOf"][0];
+    assert_eq!(map("dataset")["required"], serde_json::json!([]));
+    assert_eq!(
+        map("system")["properties"]["version"]["anyOf"][1]["type"],
+        "number"
+    );
+}
+
+#[test]
 fn completions_know_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(

@@ -10,6 +10,8 @@ pub fn editor_schema() -> Value {
     let mut schema = shape::schema();
     let columns = schema["properties"]["dataset"]["properties"]["columns"].clone();
     schema["properties"]["columns"] = columns;
+    // A spec may leave the path to `--set dataset.path=...`.
+    schema["properties"]["dataset"]["required"] = json!([]);
     schema["title"] = json!("ragtrial spec");
     loosen_keys(&mut schema, &KeyPath::ROOT);
     let mut forms = shape::detector_schemas();
@@ -47,6 +49,9 @@ fn loosen(schema: &mut Value, at: &KeyPath) {
         forms.push(json!({"type": "number", "minimum": 0}));
     } else if shape::long_form(at, &json!("local/name")).is_some() {
         forms.push(json!({"type": "string"}));
+    } else if takes(schema, "string") && schema["enum"].is_null() {
+        // `version: 1` is read as text.
+        forms.push(json!({"type": "number"}));
     }
     forms.push(match takes(schema, "array") {
         true => schema["items"].clone(),
