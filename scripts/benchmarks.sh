@@ -14,10 +14,8 @@ run() {
         --set "dataset.path=$data/$path" "$@"
 }
 
-run hotpotqa hotpotqa hotpotqa/hotpot_dev_distractor_500.json
+run hotpotqa hotpotqa hotpotqa/hotpot_dev_distractor_500.json --set 'judges=[self, nli]'
 run squad2 squad2 squad2/dev-v2.0-16-articles.json
-run ragtruth ragtruth-lexical ragtruth --set dataset.sample=null --set 'judges=[lexical]'
-run ragtruth ragtruth ragtruth
 
 score() {
     local name=$1 path=$2
@@ -31,5 +29,3 @@ score cmrc cmrc2018/cmrc2018_dev.json --set generator=extractive
 score rgb-zh rgb/zh_refine.json --set retriever=bm25 --set generator=extractive
 score rgb-zh-rejection rgb/zh_refine.json --set dataset.split=rejection --set retriever=bm25 \
     --set generator=extractive
-score uhgeval-lexical uhgeval
-score uhgeval uhgeval --set dataset.sample=200 --judge nli --judge lexical

@@ -48,6 +48,9 @@ class Blocks:
         self.bench, self.sets = bench, sets
         self.results = {name: self.read(name, "free", "nli", "verifier") for name in TITLES}
         for name, results in self.results.items():
+            # The fusion takes the verifier's finding as it stands, so no call is in its own name.
+            fusion, verifier = results.detectors["fusion"], results.detectors["verifier"]
+            fusion.tokens, fusion.model_seconds = verifier.tokens, verifier.model_seconds
             fit = self.read(name if sets[name].fit else "ragtruth", "fit")
             for floor in FLOORS:
                 ids = fit.scored(fit.answers, floor)

@@ -14,6 +14,7 @@ from sets import SEED, LabelledSet
 FLOORS = ["novel-words", "length", "flag-all"]
 FUSED = ["logic", "novel-words"]
 CALIBRATION = "calibration.json"
+CALIBRATION_SOURCES = 33
 ON_THE_VERIFIER: list[Any] = [
     {"kind": "factual", "judge": "verifier"},
     {"kind": "claims", "judge": "verifier"},
@@ -70,7 +71,7 @@ def plan(sets: dict[str, LabelledSet]) -> dict[str, dict[str, Any]]:
             "seed": SEED,
         }
 
-    train = sets["ragtruth"].sources("fit")
+    train = sets["ragtruth"].sources("fit", CALIBRATION_SOURCES)
     cells = {"calibration": spec("ragtruth", train, ["verifier", "lexical"], FUSED)}
     for name, (for_verifier, for_nli) in SOURCES.items():
         labelled = sets[name]
