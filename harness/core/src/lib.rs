@@ -23,13 +23,13 @@ mod trial;
 pub use claim_class::{ClaimType, Stance};
 pub use dollars::Dollars;
 pub use error::{Error, ErrorKind, Result};
-pub use example::{AnswerScoring, Example, LabelledSpan, Passage, Relevance};
+pub use example::{AnswerScoring, Example, LabelledSpan, Meta, Origin, Passage, Relevance};
 pub use finding::{Detection, Finding, Flag, Level};
 pub use knowledge::{Knowledge, Triple};
 pub use language::Language;
 pub use metric::{Direction, Metric};
 pub use score::{Reason, Score, Status};
 pub use trial::{
-    Answer, CallRecord, Citation, CitationCheck, Claim, Hit, Judgement, Observed, Stage, Trial,
-    Verdict, VerdictKind,
+    Answer, CallRecord, Citation, CitationCheck, Claim, Hit, Judgement, Observed, Stage, Step,
+    Trial, Verdict, VerdictKind,
 };

@@ -24,7 +24,22 @@ pub struct Trial {
     pub judgements: Vec<Judgement>,
     /// One for each detector of the arm, in the spec's order.
     pub detections: Vec<Detection>,
+    /// What the pipeline's methods did on the way to the answer, in order.
+    pub steps: Vec<Step>,
     pub calls: Vec<CallRecord>,
+}
+
+/// One thing that a method did, such as searching again or declining to answer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// The method's name in the spec.
+    pub method: &'static str,
+    /// A word or two to count by, such as `searched_again`.
+    pub action: &'static str,
+    /// What it acted on: a query, a passage's id or a draft.
+    pub subject: Option<String>,
+    /// The figure that decided it.
+    pub value: Option<f64>,
 }
 
 impl Trial {

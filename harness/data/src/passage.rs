@@ -55,6 +55,7 @@ pub(crate) fn passage(mut fields: Map<String, Value>, number: u64) -> Result<Pas
     cells.require(Field::Text)?;
     let id = cells.take(Field::Id, cell::name)?;
     Ok(Passage {
+        meta: None,
         id: id.unwrap_or_else(|| number.to_string()),
         title: cells
             .take(Field::Title, cell::text)?

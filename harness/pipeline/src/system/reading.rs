@@ -152,6 +152,7 @@ impl Reader {
                 id: id.unwrap_or_else(|| (index + 1).to_string()),
                 title: text(&field(&titles, "title")),
                 text: words.unwrap_or_default(),
+                meta: None,
             };
             let score = text(&field(&scores, "score")).and_then(|score| score.parse().ok());
             hits.push(Hit {

@@ -142,6 +142,7 @@ fn readable(hit: &Hit) -> Hit {
         text,
         id: hit.passage.id.clone(),
         title: hit.passage.title.clone(),
+        meta: hit.passage.meta.clone(),
     });
     Hit {
         passage: rewritten.map_or(hit.passage.clone(), Into::into),
