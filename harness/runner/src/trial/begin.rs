@@ -1,0 +1,116 @@
+//! The start of a trial: its passages, and its answer where a user's system writes it.
+
+use std::sync::Arc;
+
+use ragtrial_core::hash::trial_seed;
+use ragtrial_core::{Example, Hit, Observed, Result, Stage, Trial};
+use ragtrial_models::{Caller, Query};
+use ragtrial_pipeline::{Holding, Retriever, System};
+
+use super::answer::{NO_CONTEXTS, supplied_answer};
+use super::observed;
+
+/// A trial as far as the generator, or past it where a system answers.
+pub struct Begun {
+    pub trial: Trial,
+    /// `None` unless a system found passages.
+    pub holding: Option<Holding>,
+    /// The system's reply was logged by an earlier invocation.
+    pub reused: bool,
+}
+
+pub async fn begin(
+    system: Option<&System>,
+    retriever: Option<&Retriever>,
+    example: Arc<Example>,
+    run: u32,
+    seed: u64,
+    caller: &Caller,
+) -> Result<Begun> {
+    let hits = match retriever {
+        Some(retriever) => {
+            let caller = caller.for_stage(Stage::Retrieve);
+            observed(retriever.retrieve(&example, &caller).await, "retriever")?
+        }
+        None if system.is_some_and(|system| system.facts().role.retrieves()) => Observed::Absent,
+        None => given_hits(&example),
+    };
+    let trial = Trial {
+        example,
+        run,
+        hits,
+        ..Trial::default()
+    };
+    match system {
+        Some(system) => ask_system(system, trial, seed, caller).await,
+        None => Ok(Begun {
+            trial,
+            holding: None,
+            reused: false,
+        }),
+    }
+}
+
+async fn ask_system(
+    system: &System,
+    mut trial: Trial,
+    seed: u64,
+    caller: &Caller,
+) -> Result<Begun> {
+    let (role, example) = (system.facts().role, &trial.example);
+    let passages = |hits: &Vec<Hit>| hits.iter().map(|hit| (*hit.passage).clone()).collect();
+    let query = Query {
+        id: example.id.clone(),
+        question: example.question.clone(),
+        run: trial.run,
+        seed: trial_seed(seed, trial.run, &example.id),
+        contexts: trial.hits.done().map(passages),
+    };
+    let stage = if role.generates() {
+        Stage::Generate
+    } else {
+        Stage::Retrieve
+    };
+    let said = match role.retrieves() || query.contexts.is_some() {
+        true => observed(system.ask(query, &caller.for_stage(stage)).await, "system")?,
+        false => Observed::Failed(trial.hits.failure().unwrap_or(NO_CONTEXTS).to_owned()),
+    };
+    let (mut holding, mut reused) = (None, false);
+    match said {
+        Observed::Done(said) => {
+            reused = said.reused;
+            if let Some(found) = said.found {
+                holding = (!found.hits.is_empty()).then_some(found.holding);
+                trial.hits = Observed::Done(found.hits);
+            }
+            if let Some(text) = said.answer {
+                trial.answer = supplied_answer(&text, true);
+            }
+        }
+        Observed::Failed(cause) => {
+            if role.retrieves() {
+                trial.hits = Observed::Failed(cause.clone());
+            }
+            if role.generates() {
+                trial.answer = Observed::Failed(cause);
+            }
+        }
+        Observed::Absent => {}
+    }
+    Ok(Begun {
+        trial,
+        holding,
+        reused,
+    })
+}
+
+fn given_hits(example: &Example) -> Observed<Vec<Hit>> {
+    let Some(contexts) = &example.contexts else {
+        return Observed::Absent;
+    };
+    let hits = contexts.iter().map(|passage| Hit {
+        passage: passage.clone(),
+        score: None,
+    });
+    Observed::Done(hits.collect())
+}
