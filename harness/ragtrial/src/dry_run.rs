@@ -50,6 +50,9 @@ impl DryRun {
         let failed = prospect.failures.map(|(n, cause)| {
             format!("{n} of the trials failed, so their later calls are left out. The first cause: {cause}")
         });
+        let longest = prospect.mitigates.then(|| {
+            "A mitigation is counted as if it used every round; the run may call less.".to_owned()
+        });
         Self {
             trials: prospect.trials,
             calls: all.iter().map(|forecast| forecast.calls).sum(),
@@ -57,6 +60,7 @@ impl DryRun {
             cost_usd,
             notes: notes(all, prospect.budget)
                 .into_iter()
+                .chain(longest)
                 .chain(failed)
                 .collect(),
             stages: prospect
@@ -129,6 +133,13 @@ fn notes(all: &[Forecast], budget: Option<BudgetSpec>) -> Vec<String> {
     }
     if to_make().any(|forecast| forecast.stage == Stage::Generate) {
         notes.push(format!("An answer is assumed to make {ASSUMED_ANSWER}."));
+    }
+    if to_make().any(|forecast| forecast.stage == Stage::Diagnose) {
+        notes.push(
+            "The diagnosis is counted as if each answer that does not exist yet missed its gold \
+             answer."
+                .to_owned(),
+        );
     }
     if to_make().any(|forecast| forecast.stage == Stage::Extract) {
         notes.push("A sentence is assumed to make one atomic claim; most make more.".to_owned());

@@ -5,11 +5,13 @@ use minijinja::{Environment, Value, context};
 use sha2::{Digest, Sha256};
 
 /// One module; a file may use what earlier ones define.
-const SCRIPT: [&str; 8] = [
+const SCRIPT: [&str; 10] = [
     include_str!("../templates/script/dom.js"),
     include_str!("../templates/script/verdicts.js"),
     include_str!("../templates/script/evidence.js"),
     include_str!("../templates/script/detectors.js"),
+    include_str!("../templates/script/steps.js"),
+    include_str!("../templates/script/diagnosis.js"),
     include_str!("../templates/script/trial.js"),
     include_str!("../templates/script/filters.js"),
     include_str!("../templates/script/explorer.js"),

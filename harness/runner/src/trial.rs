@@ -6,12 +6,16 @@
 mod answer;
 mod assess;
 mod begin;
+pub mod diagnose;
+mod measure;
+mod mitigate;
+mod policy;
 
 use std::sync::Arc;
 
 use ragtrial_core::{Example, Hit, Observed, Result, Stage, Trial};
 use ragtrial_models::{CallError, Caller};
-use ragtrial_pipeline::Retriever;
+use ragtrial_pipeline::{Retriever, Signals};
 
 use crate::stages::Stages;
 
@@ -24,24 +28,28 @@ pub async fn observe(
     run: u32,
 ) -> Result<Trial> {
     let caller = Caller::new(run, Stage::Generate);
-    let mut trial = find_passages(stages, retriever, example, run, &caller).await?;
-    respond(stages, retriever, &mut trial, &caller).await?;
-    // METRICS: measurements of the final answer go here, as one call into a file in `trial/`.
+    let (mut trial, signals) = find_passages(stages, retriever, example, run, &caller).await?;
+    respond(stages, retriever, &mut trial, signals, &caller).await?;
+    trial.measured = measure::measure(stages, &trial, &caller).await?;
     trial.calls = caller.take_records();
     if run == 1 && stages.bears_index.as_ref() == Some(&trial.example.id) {
         trial
             .calls
             .extend_from_slice(retriever.map_or(&[], Retriever::index_calls));
     }
-    // DIAGNOSIS: replays of the finished trial go here, through `with_passages`.
+    diagnose::diagnose(stages, &mut trial, &caller).await?;
     Ok(trial)
 }
 
 /// The trial again, answered from `hits` with the same seed and assessed by the same judges.
-/// Nothing searches again, so the passages stay within `hits`. Its calls are its own. An answer
-/// that the arm's generator did not write is kept, and assessed against `hits`.
-pub async fn with_passages(stages: &Stages, trial: &Trial, hits: Vec<Hit>) -> Result<Trial> {
-    let caller = Caller::new(trial.run, Stage::Generate);
+/// Nothing searches again, so the passages stay within `hits`. An answer that the
+/// arm's generator did not write is kept, and assessed against `hits`.
+async fn with_passages(
+    stages: &Stages,
+    trial: &Trial,
+    hits: Vec<Hit>,
+    caller: &Caller,
+) -> Result<Trial> {
     let mut again = Trial {
         example: trial.example.clone(),
         run: trial.run,
@@ -51,8 +59,7 @@ pub async fn with_passages(stages: &Stages, trial: &Trial, hits: Vec<Hit>) -> Re
     if system_answers(stages) {
         again.answer = trial.answer.clone();
     }
-    respond(stages, None, &mut again, &caller).await?;
-    again.calls = caller.take_records();
+    respond(stages, None, &mut again, Signals::default(), caller).await?;
     Ok(again)
 }
 
@@ -62,34 +69,53 @@ async fn find_passages(
     example: Arc<Example>,
     run: u32,
     caller: &Caller,
-) -> Result<Trial> {
+) -> Result<(Trial, Signals)> {
+    if let Some(mitigation) = &stages.mitigation
+        && let Some(unsearched) = mitigate::route(mitigation, &example, run, caller).await?
+    {
+        let bears_index = run == 1 && stages.bears_index.as_ref() == Some(&example.id);
+        if let Some(retriever) = retriever.filter(|_| bears_index && stages.plan.corpus.is_some()) {
+            observed(retriever.index(&example, caller).await, "retriever")?;
+        }
+        return Ok((unsearched, Signals::default()));
+    }
     let (system, plan) = (stages.system.as_deref(), &stages.plan);
     let Begun {
-        mut trial, holding, ..
+        mut trial,
+        holding,
+        signals,
+        ..
     } = begin(system, retriever, example, run, plan.spec.seed, caller).await?;
     // Scored beside the others, such passages would count as misses or as no evidence.
     if holding.is_some_and(|held| held != plan.survey.holding()) {
         let cause = "system: these passages lack the ids or the text that its others have";
         trial.hits = Observed::Failed(cause.to_owned());
     }
-    Ok(trial)
+    if let Some(mitigation) = &stages.mitigation {
+        mitigate::correct(mitigation, retriever, &mut trial, caller).await?;
+    }
+    Ok((trial, signals))
 }
 
-/// From the passages to the assessed answer. `_retriever` is for methods that search again.
+/// From the passages to the assessed answer. `retriever` is for methods that search again.
 async fn respond(
     stages: &Stages,
-    _retriever: Option<&Retriever>,
+    retriever: Option<&Retriever>,
     trial: &mut Trial,
+    signals: Signals,
     caller: &Caller,
 ) -> Result<()> {
-    // POLICY: declining goes here. Set `trial.answer`, and nothing is generated.
+    if let Some(refusal) = &stages.policies.refusal {
+        policy::decline(refusal, stages, trial, signals, caller);
+    }
     let mut tokens = Vec::new();
     if !system_answers(stages) && trial.answer == Observed::Absent {
-        trial.answer = answer::answer(stages, trial, &mut tokens, caller).await?;
+        trial.answer = answer::answer(stages, retriever, trial, &mut tokens, caller).await?;
     }
-    assess::assess(stages, trial, &tokens, caller).await?;
-    // POLICY: acting after the answer goes here. After changing it, call `assess::assess` again.
-    Ok(())
+    if let Some(reviewer) = &stages.policies.reviewer {
+        Box::pin(policy::review(reviewer, stages, trial, &mut tokens, caller)).await?;
+    }
+    assess::assess(stages, trial, &tokens, caller).await
 }
 
 fn system_answers(stages: &Stages) -> bool {
@@ -97,7 +123,7 @@ fn system_answers(stages: &Stages) -> bool {
     system.is_some_and(|system| system.facts().role.generates())
 }
 
-pub fn observed<T>(outcome: Result<T, CallError>, who: &str) -> Result<Observed<T>> {
+fn observed<T>(outcome: Result<T, CallError>, who: &str) -> Result<Observed<T>> {
     match outcome {
         Ok(value) => Ok(Observed::Done(value)),
         Err(CallError::Failed(cause) | CallError::TooLong(cause)) => {

@@ -32,8 +32,11 @@ pub use column::read_score;
 pub use floors::Floor;
 pub use judged::{doubted, judges_finding};
 pub use roster::{Entry, Roster};
+pub use sampling::says_yes;
+pub(crate) use sampling::{cosine, embed};
 pub use subject::{Author, Draw, Sample, Sampler, Subject};
 pub use suite::{Findings, Suite};
+pub use token_uncertainty::places::{places, whole_words};
 
 async fn build(kind: &DetectorKind, workshop: &dyn Workshop) -> Result<Box<dyn Detector>> {
     match kind {

@@ -6,7 +6,7 @@ mod prompted;
 
 use ragtrial_core::manifest::GeneratorFacts;
 use ragtrial_core::spec::GeneratorSpec;
-use ragtrial_core::{Hit, Result, text};
+use ragtrial_core::{Hit, Result};
 use ragtrial_models::{CallError, Caller, Model, Prompts, TokenLogprob};
 
 use prompted::Prompted;
@@ -76,21 +76,28 @@ impl Generator {
         caller: &Caller,
     ) -> Result<Written, CallError> {
         match &self.prompted {
-            Some(prompted) => prompted.write(question, hits, asking, caller).await,
+            Some(prompted) => prompted.write(question, hits, None, asking, caller).await,
             None => Ok(Written {
                 text: extractive::answer(question, hits.unwrap_or_default()),
                 ..Written::default()
             }),
         }
     }
-}
 
-/// The refusal in the question's language.
-fn refusal(question: &str) -> &'static str {
-    if text::has_chinese(question) {
-        text::REFUSAL_ZH
-    } else {
-        text::REFUSAL_EN
+    /// As [`Self::write`], with a note after the prompt. The extractive generator reads none.
+    pub async fn write_noting(
+        &self,
+        question: &str,
+        hits: &[Hit],
+        note: Option<&str>,
+        asking: Asking,
+        caller: &Caller,
+    ) -> Result<Written, CallError> {
+        let hits = Some(hits);
+        match &self.prompted {
+            Some(prompted) => prompted.write(question, hits, note, asking, caller).await,
+            None => self.write(question, hits, asking, caller).await,
+        }
     }
 }
 
@@ -100,7 +107,7 @@ fn share_found(wanted: &[String], found: &[String]) -> f64 {
 }
 
 #[cfg(test)]
-fn hits(texts: &[&str]) -> Vec<Hit> {
+pub fn hits(texts: &[&str]) -> Vec<Hit> {
     let passage = |(id, text): (usize, &&str)| ragtrial_core::Passage::new(format!("p{id}"), *text);
     let passages = texts.iter().enumerate().map(passage);
     passages

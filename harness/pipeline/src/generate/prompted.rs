@@ -68,17 +68,19 @@ impl Prompted {
         &self,
         question: &str,
         hits: Option<&[Hit]>,
+        note: Option<&str>,
         asking: Asking,
         caller: &Caller,
     ) -> Result<Written, CallError> {
-        let prompt = match hits {
+        let mut prompt = match hits {
             Some(hits) => self.prompt.render(Variables {
                 question,
                 passages: hits.iter().map(|hit| hit.passage.titled_text()).collect(),
-                refusal: super::refusal(question),
+                refusal: ragtrial_core::text::refusal_for(question),
             })?,
             None => question.to_owned(),
         };
+        prompt.extend(note.into_iter().flat_map(|note| ["\n\n", note]));
         let chat = Chat {
             messages: vec![Message::user(prompt)],
             temperature: asking.temperature.unwrap_or(self.spec.temperature),

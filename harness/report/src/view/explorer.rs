@@ -71,7 +71,7 @@ pub fn data<'a>(
 ) -> Data<'a> {
     Data {
         words: words
-            .under(&["explorer", "slices", "column", "format"])
+            .under(&["explorer", "causes", "slices", "steps", "column", "format"])
             .collect(),
         arms: analysis.arms.iter().map(|arm| arm.name.as_str()).collect(),
         slices: slices.map(|slices| &slices.data),

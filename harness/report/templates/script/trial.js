@@ -90,8 +90,10 @@ function openTrial(details, trial, claims, judge) {
     {},
     trial.cause && el("p", { class: "notice alarm" }, shown(trial.cause)),
     titled(t("explorer.answer"), answer),
+    trial.diagnosis && titled(t("causes.cause"), diagnosisItem(trial.diagnosis)),
     items.length > 0 && titled(t("explorer.claims"), el("ol", { class: "claims" }, items)),
     found.length > 0 && titled(t("explorer.detectors"), el("ol", {}, found)),
+    trial.steps && titled(t("steps.title"), el("ol", {}, trial.steps.map(stepItem))),
     references.length > 0 && titled(t("explorer.references"), el("ul", {}, references)),
   );
   const isElsewhere = ({ metric, by }) => metric === "risk" && detections.some(({ name }) => name === by);
@@ -121,6 +123,7 @@ function trialItem(trial, judge, severalRuns) {
       armTag(trial.arm),
       trial.failed && el("span", { class: "badge contradicted" }, t("explorer.status.failed")),
       trial.refused && el("span", { class: "badge" }, t("explorer.status.refused")),
+      causeBadge(trial),
       counts.map(([kind, count]) => count > 0 && badge(kind, count)),
       trial.label != null && el("span", { class: "badge" }, t(`explorer.label.${trial.label}`)),
       el("span", { class: "quiet id" }, trial.id),

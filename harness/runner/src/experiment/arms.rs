@@ -27,14 +27,20 @@ pub fn names(variants: &[Variant]) -> Vec<String> {
 }
 
 /// A spec that makes the same arms from any folder.
-pub fn resolved(document: &Value, arms: &[Arm]) -> Result<String> {
-    let unwritable = |cause: String| Error::input(format!("the spec cannot be stored: {cause}"));
+pub fn resolved(document: &Value, arms: &[Arm]) -> Result<Value> {
     let specs = arms.iter().map(|arm| serde_json::to_value(&arm.spec));
     let specs: Vec<Value> = specs
         .collect::<Result<_, _>>()
         .map_err(|e| unwritable(e.to_string()))?;
-    let merged = merge(document, specs.iter().collect());
-    serde_yaml::to_string(&merged).map_err(|e| unwritable(e.to_string()))
+    Ok(merge(document, specs.iter().collect()))
+}
+
+pub fn as_yaml(resolved: &Value) -> Result<String> {
+    serde_yaml::to_string(resolved).map_err(|e| unwritable(e.to_string()))
+}
+
+fn unwritable(cause: String) -> Error {
+    Error::input(format!("the spec cannot be stored: {cause}"))
 }
 
 /// Where the arms differ, the spec had a list: that key gets the list of their values.

@@ -14,6 +14,11 @@ pub fn editor_schema() -> Value {
     schema["properties"]["dataset"]["required"] = json!([]);
     schema["title"] = json!("ragtrial spec");
     loosen_keys(&mut schema, &KeyPath::ROOT);
+    schema["properties"][super::named::KEY] = json!({
+        "description": "Arms by name, each with the keys that it changes in the rest of the spec.",
+        "type": "object",
+        "additionalProperties": {"type": "object"},
+    });
     let mut forms = shape::detector_schemas();
     for kind in &mut forms {
         let tag = kind["properties"]["kind"].clone();
@@ -45,6 +50,9 @@ fn loosen(schema: &mut Value, at: &KeyPath) {
         loosen(&mut schema["items"], at);
     }
     let mut forms = vec![schema.clone()];
+    if *at == KeyPath::of("refusal") {
+        forms.push(json!({"type": "number", "minimum": 0, "maximum": 1}));
+    }
     if *at == KeyPath::of("budget") {
         forms.push(json!({"type": "number", "minimum": 0}));
     } else if shape::long_form(at, &json!("local/name")).is_some() {

@@ -2,12 +2,18 @@
 
 mod arms;
 mod detectors;
+mod diagnosis;
 mod duplicate_key;
 mod editor;
 mod gates;
+mod mitigation;
+mod named;
+mod measures;
 mod names;
 mod panels;
 mod paths;
+pub mod policy;
+mod retriever;
 mod shape;
 mod source;
 mod system;
@@ -19,10 +25,13 @@ use ragtrial_core::{Error, Result};
 use serde_json::Value;
 
 pub use detectors::{models as detector_models, ranked_names};
+pub use diagnosis::other_retriever;
 pub use editor::editor_schema;
+pub use mitigation::models as mitigation_models;
 pub use names::{
-    JudgeName, claims_model, detector_model, generator_model, judge_name, retriever_models,
+    JudgeName, claims_model, detector_model, generator_model, judge_name,
 };
+pub use retriever::models as retriever_models;
 use source::{KeyPath, Source};
 
 /// One configuration under test.
@@ -52,6 +61,9 @@ impl Experiment {
     pub fn load_uncalibrated(path: &Path, settings: &[String]) -> Result<Self> {
         let (source, mut document) = Source::read(path)?;
         detectors::uncalibrate(&mut document);
+        if let Some(Value::Object(entries)) = document.get_mut(named::KEY) {
+            entries.values_mut().for_each(detectors::uncalibrate);
+        }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         Self::build(source, document, settings, &stem)
     }
@@ -78,28 +90,52 @@ impl Experiment {
                 return Err(source.locate(error, &KeyPath::of(key)));
             }
         }
-        let variants = shape::expand(&document).map_err(|(error, at)| source.locate(error, &at))?;
-        let mut arms = Vec::new();
-        for (name, variant) in arms::names(&variants).into_iter().zip(variants) {
-            let mut spec: Spec = serde_json::from_value(variant.value)
-                .map_err(|cause| source.locate(Error::input(cause.to_string()), &KeyPath::ROOT))?;
-            paths::make_absolute(&mut spec, &source);
-            spec.name.get_or_insert_with(|| default_name.to_owned());
-            if arms.iter().any(|arm: &Arm| arm.name == name) {
+        let all = named::split(document).map_err(|(error, at)| source.locate(error, &at))?;
+        let (mut arms, mut resolved) = (Vec::new(), Vec::new());
+        for named in all {
+            source.enter(&named);
+            let own = arms_of(&named, &source, default_name)?;
+            resolved.push((named.name, arms::resolved(&named.document, &own)?));
+            arms.extend(own);
+        }
+        source.leave();
+        for (index, Arm { name, .. }) in arms.iter().enumerate() {
+            if arms[..index].iter().any(|arm: &Arm| arm.name == *name) {
                 let error = Error::input(format!("two arms are the same: {name}"));
                 return Err(source.locate(error.with_help("remove one"), &KeyPath::ROOT));
             }
-            arms.push(Arm { name, spec });
+        }
+        if arms.len() > shape::MOST_ARMS {
+            let (error, at) = shape::too_many_arms(&KeyPath::of(named::KEY));
+            return Err(source.locate(error, &at));
         }
         names::check(&arms).map_err(|(error, at)| source.locate(error, &at))?;
         gates::check(&arms).map_err(|(error, at)| source.locate(error, &at))?;
         let name = arms[0].spec.name.clone().unwrap_or_default();
         Ok(Self {
             name,
-            resolved: arms::resolved(&document, &arms)?,
+            resolved: arms::as_yaml(&named::join(resolved))?,
             arms,
         })
     }
+}
+
+/// The arms that its lists make, each checked by itself.
+fn arms_of(named: &named::Named, source: &Source, default_name: &str) -> Result<Vec<Arm>> {
+    let locate = |(error, at): (Error, KeyPath)| source.locate(error, &at);
+    let variants = shape::expand(&named.document).map_err(locate)?;
+    let is_alone = variants.len() == 1;
+    let mut arms = Vec::new();
+    for (varied, variant) in arms::names(&variants).into_iter().zip(variants) {
+        let mut spec: Spec = serde_json::from_value(variant.value)
+            .map_err(|cause| locate((Error::input(cause.to_string()), KeyPath::ROOT)))?;
+        paths::make_absolute(&mut spec, source);
+        spec.name.get_or_insert_with(|| default_name.to_owned());
+        names::check_arm(&spec).map_err(locate)?;
+        let name = named.arm_name(varied, is_alone);
+        arms.push(Arm { name, spec });
+    }
+    Ok(arms)
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor
 use serde_json::{Map, Value};
 
 use super::duplicate_key;
+use super::named::{self, Named};
 use super::shape::long_form;
 
 const LARGEST_SPEC_BYTES: u64 = 256 << 10;
@@ -59,6 +60,8 @@ pub struct Source {
     text: String,
     /// The keys given by `--set`.
     set: Vec<KeyPath>,
+    /// While an entry of `arms` is read: its name, and the keys that it changes.
+    entry: Option<(String, Vec<KeyPath>)>,
 }
 
 impl Source {
@@ -95,6 +98,7 @@ impl Source {
                 file: file.to_owned(),
                 text,
                 set: Vec::new(),
+                entry: None,
             },
             document,
         ))
@@ -115,8 +119,31 @@ impl Source {
         Ok(())
     }
 
+    /// From now on, the keys that this arm changes are looked for in its entry.
+    pub fn enter(&mut self, arm: &Named) {
+        self.entry = (arm.name.clone()).map(|name| (name, arm.changed.clone()));
+    }
+
+    pub fn leave(&mut self) {
+        self.entry = None;
+    }
+
+    fn as_written(&self, path: &KeyPath) -> KeyPath {
+        let keys = path.keys();
+        let touches = |changed: &KeyPath| {
+            keys.starts_with(&changed.keys()) || changed.keys().starts_with(&keys)
+        };
+        match &self.entry {
+            Some((name, changed)) if changed.iter().any(touches) => {
+                KeyPath([&KeyPath::of(named::KEY).key(name).0[..], &path.0[..]].concat())
+            }
+            _ => path.clone(),
+        }
+    }
+
     /// The folder that a path under this key is relative to.
     pub fn base(&self, path: &KeyPath) -> &Path {
+        let path = self.as_written(path);
         match self
             .set
             .iter()
@@ -129,6 +156,7 @@ impl Source {
 
     /// Names the `--set` argument, or the file and line, that an error is about.
     pub fn locate(&self, error: Error, path: &KeyPath) -> Error {
+        let path = &self.as_written(path);
         let keys = path.keys();
         if let Some(set) = self
             .set
@@ -213,7 +241,7 @@ pub fn move_columns(document: &mut Value) {
     }
 }
 
-fn set(node: &mut Value, at: &KeyPath, keys: &[&str], value: &Value) {
+pub fn set(node: &mut Value, at: &KeyPath, keys: &[&str], value: &Value) {
     let Some((key, rest)) = keys.split_first() else {
         *node = value.clone();
         return;

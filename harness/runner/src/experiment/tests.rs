@@ -224,3 +224,42 @@ fn an_alias_bomb_and_a_huge_cross_product_are_refused() {
     let many = format!("{:?}", Vec::from_iter(1..=20));
     assert!(refusal(&format!("dataset: d\nseed: {many}\nruns: {many}"), &[]).contains("256 arms"));
 }
+
+const NAMED: &str = "dataset: d\nretriever: {corpus: c, top_k: 3}\narms:\n  plain: {}\n  \
+    wide: {retriever: {top_k: [5, 9]}}\n  bare: {retriever: null}";
+
+#[test]
+fn a_named_arm_changes_only_its_own_keys_and_the_resolved_spec_makes_the_same_arms() {
+    let experiment = load(NAMED, &["retriever.b=0.5"]).unwrap();
+    let found = experiment.arms.iter().map(|arm| {
+        let retriever = arm.spec.retriever.as_ref();
+        (arm.name.as_str(), retriever.map(|r| (r.top_k, r.b)))
+    });
+    let expected = [
+        ("plain", Some((3, 0.5))),
+        ("wide,retriever.top_k=5", Some((5, 0.5))),
+        ("wide,retriever.top_k=9", Some((9, 0.5))),
+        ("bare", None),
+    ];
+    assert_eq!(Vec::from_iter(found), expected);
+    let again = load(&experiment.resolved, &[]).unwrap();
+    assert_eq!(
+        format!("{:?}", again.arms),
+        format!("{:?}", experiment.arms)
+    );
+}
+
+#[test]
+fn a_mistake_in_a_named_arm_is_reported_at_its_line() {
+    for (entry, saying) in [
+        ("{retriever: {top_k: 0}}", "from 1 up"),
+        ("{budget: 3}", "for the whole experiment"),
+        ("7", "a map of keys"),
+    ] {
+        let found = refusal(&format!("{NAMED}\n  odd: {entry}"), &[]);
+        assert!(
+            found.contains("line 7") && found.contains(saying),
+            "{found}"
+        );
+    }
+}

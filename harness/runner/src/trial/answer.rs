@@ -3,49 +3,68 @@
 use ragtrial_core::hash::trial_seed;
 use ragtrial_core::{Answer, AnswerScoring, Example, Observed, Result, Trial, text};
 use ragtrial_models::{Caller, TokenLogprob};
-use ragtrial_pipeline::Asking;
+use ragtrial_pipeline::{Asking, Retriever};
 
 use super::observed;
+use crate::mitigation::Attempt;
 use crate::stages::Stages;
 
 pub const NO_CONTEXTS: &str = "the example has no contexts to answer from";
 const ONLY_REASONING: &str = "the answer ends inside its <think> block";
 
-/// `tokens` gets a generator's log-probabilities, where a detector needs them.
+/// `tokens` gets a generator's log-probabilities, where a detector needs them. A mitigation may add
+/// to the trial's passages on the way.
 pub async fn answer(
     stages: &Stages,
-    trial: &Trial,
+    retriever: Option<&Retriever>,
+    trial: &mut Trial,
     tokens: &mut Vec<TokenLogprob>,
     caller: &Caller,
 ) -> Result<Observed<Answer>> {
     let example = &trial.example;
-    Ok(match (&stages.generator, &trial.hits, &example.answer) {
-        (None, _, Some(text)) => {
-            let mut supplied = supplied_answer(text, false);
-            if let Observed::Done(answer) = &mut supplied {
-                let scoring = stages.plan.setting.answer_scoring;
-                answer.refused &= !is_extracted(&answer.text, example, scoring);
+    Ok(
+        match (&stages.generator, &mut trial.hits, &example.answer) {
+            (None, _, Some(text)) => {
+                let mut supplied = supplied_answer(text, false);
+                if let Observed::Done(answer) = &mut supplied {
+                    let scoring = stages.plan.setting.answer_scoring;
+                    answer.refused &= !is_extracted(&answer.text, example, scoring);
+                }
+                supplied
             }
-            supplied
-        }
-        (None, _, None) => Observed::Absent,
-        (Some(generator), Observed::Done(hits), _) => {
-            let seed = trial_seed(stages.plan.spec.seed, trial.run, &example.id);
-            let asking = Asking {
-                seed,
-                temperature: None,
-                logprobs: stages.logprobs,
-            };
-            let written = generator.write(&example.question, Some(hits), asking, caller);
-            let answer = written.await.map(|written| {
-                *tokens = written.tokens;
-                new_answer(written.text, true)
-            });
-            observed(answer, "generator")?
-        }
-        (Some(_), Observed::Failed(cause), _) => Observed::Failed(cause.clone()),
-        (Some(_), Observed::Absent, _) => Observed::Failed(NO_CONTEXTS.to_owned()),
-    })
+            (None, _, None) => Observed::Absent,
+            (Some(generator), Observed::Done(hits), _) => {
+                let seed = trial_seed(stages.plan.spec.seed, trial.run, &example.id);
+                let asking = Asking {
+                    seed,
+                    temperature: None,
+                    logprobs: stages.logprobs,
+                };
+                let (question, mut who) = (&example.question, "generator");
+                let written = match stages.mitigation.as_ref().filter(|method| method.writes()) {
+                    None => generator.write(question, Some(hits), asking, caller).await,
+                    Some(mitigation) => {
+                        let mut attempt = Attempt {
+                            spec: &mitigation.spec,
+                            example,
+                            retriever,
+                            caller,
+                            steps: &mut trial.steps,
+                        };
+                        who = mitigation.spec.kind.as_str();
+                        Box::pin(mitigation.write(generator, asking, hits, &mut attempt)).await
+                    }
+                };
+                let answer = written.map(|written| {
+                    *tokens = written.tokens;
+                    new_answer(written.text, true)
+                });
+                observed(answer, who)?
+            }
+            (Some(_), Observed::Failed(cause), _) => Observed::Failed(cause.clone()),
+            (Some(_), Observed::Absent, _) => Observed::Failed(NO_CONTEXTS.to_owned()),
+        },
+    )
 }
 
 pub fn new_answer(text: String, generated: bool) -> Answer {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ragtrial_core::hash::trial_seed;
 use ragtrial_core::{Example, Hit, Observed, Result, Stage, Trial};
 use ragtrial_models::{Caller, Query};
-use ragtrial_pipeline::{Holding, Retriever, System};
+use ragtrial_pipeline::{Holding, Retriever, Signals, System};
 
 use super::answer::{NO_CONTEXTS, supplied_answer};
 use super::observed;
@@ -17,6 +17,8 @@ pub struct Begun {
     pub holding: Option<Holding>,
     /// The system's reply was logged by an earlier invocation.
     pub reused: bool,
+    /// How sure the arm's own retriever was.
+    pub signals: Signals,
 }
 
 pub async fn begin(
@@ -27,10 +29,16 @@ pub async fn begin(
     seed: u64,
     caller: &Caller,
 ) -> Result<Begun> {
+    let (mut steps, mut signals) = (Vec::new(), Signals::default());
     let hits = match retriever {
         Some(retriever) => {
             let caller = caller.for_stage(Stage::Retrieve);
-            observed(retriever.retrieve(&example, &caller).await, "retriever")?
+            let found = retriever.retrieve(&example, &caller).await;
+            let hits = found.map(|found| {
+                (steps, signals) = (found.steps, found.signals);
+                found.hits
+            });
+            observed(hits, "retriever")?
         }
         None if system.is_some_and(|system| system.facts().role.retrieves()) => Observed::Absent,
         None => given_hits(&example),
@@ -39,19 +47,24 @@ pub async fn begin(
         example,
         run,
         hits,
+        steps,
         ..Trial::default()
     };
     match system {
-        Some(system) => ask_system(system, trial, seed, caller).await,
+        Some(system) => Ok(Begun {
+            signals,
+            ..ask_system(system, trial, seed, caller).await?
+        }),
         None => Ok(Begun {
             trial,
             holding: None,
             reused: false,
+            signals,
         }),
     }
 }
 
-async fn ask_system(
+pub(super) async fn ask_system(
     system: &System,
     mut trial: Trial,
     seed: u64,
@@ -101,6 +114,7 @@ async fn ask_system(
         trial,
         holding,
         reused,
+        signals: Signals::default(),
     })
 }
 

@@ -178,7 +178,7 @@ fn decisive(windows: impl Iterator<Item = PairScores>) -> Option<PairScores> {
     windows.max_by(|a, b| weight(a).total_cmp(&weight(b)))
 }
 
-fn says_yes(reply: &str) -> Option<bool> {
+pub fn says_yes(reply: &str) -> Option<bool> {
     let reply = reply.to_lowercase();
     let mut words = reply.split(|c: char| !c.is_alphabetic());
     match words.find(|word| !word.is_empty())? {

@@ -8,7 +8,7 @@ mod source;
 
 use ragtrial_core::{Error, Result};
 
-pub use checker::{Checker, Evidence};
+pub use checker::{Checker, Evidence, says_yes};
 pub use defaults::ByScript;
 pub use embedder::{cosine, embed};
 pub use reading::Reading;

@@ -1,6 +1,6 @@
 //! How unsure the generator was of its own tokens.
 
-mod places;
+pub(super) mod places;
 
 use futures::future::BoxFuture;
 use ragtrial_core::manifest::JudgeFacts;

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use ragtrial_core::manifest::ArmFacts;
 use ragtrial_core::{Metric, Stage, Status};
 use ragtrial_data::folder::{
-    CallRow, ClaimRow, RetrievedRow, Row, RunFolder, ScoreRow, SpanRow, TrialRow,
+    CallRow, ClaimRow, RetrievedRow, Row, RunFolder, ScoreRow, SpanRow, StepRow, TrialRow,
 };
 
 use super::answers::key;
@@ -86,6 +86,7 @@ impl Verdicts {
             let broken = trial.reason.take().filter(|cause| {
                 !cause.starts_with("judge ")
                     && !cause.starts_with("detector ")
+                    && !cause.starts_with("metric ")
                     && !cause.starts_with("claims: ")
             });
             let judged = self.trials.take(|row| row.example_id == id)?.pop();
@@ -123,6 +124,7 @@ impl Verdicts {
             let kept = old_calls.take(|row| (&row.arm, row.run, &row.example_id) == key(&trial))?;
             kept.into_iter()
                 .filter(|row| row.judge.is_none() && row.stage != Stage::Extract.as_str())
+                .filter(|row| row.stage != Stage::Diagnose.as_str())
                 .try_for_each(|row| calls.push(row))?;
             for row in self.calls.take(|row| row.example_id == id)? {
                 calls.push(of_trial!(trial, CallRow, row))?;
@@ -132,6 +134,11 @@ impl Verdicts {
         let mut retrieved = copy.writer::<RetrievedRow>()?;
         folder.rows()?.try_for_each(|row| retrieved.push(row?))?;
         retrieved.finish()?;
+        if folder.table_path(StepRow::TABLE).exists() {
+            let mut steps = copy.writer::<StepRow>()?;
+            folder.rows()?.try_for_each(|row| steps.push(row?))?;
+            steps.finish()?;
+        }
         trials.finish()?;
         claims.finish()?;
         spans.finish()?;
@@ -143,8 +150,9 @@ impl Verdicts {
     /// Citations are scored for the arms that had them scored, if any answer cites.
     fn amend(&self, arm: &mut ArmFacts) {
         let scored = |metric: &Metric| self.facts.metrics.contains(metric);
-        arm.metrics
-            .retain(|metric| !metric.is_citation() || scored(metric));
+        arm.metrics.retain(|metric| {
+            !(metric.is_citation() || metric.reads_references()) || scored(metric)
+        });
         arm.metrics.extend([
             Metric::Faithfulness,
             Metric::HallucinationRate,
@@ -155,5 +163,6 @@ impl Verdicts {
         arm.extractor.clone_from(&self.facts.extractor);
         arm.judges.clone_from(&self.facts.judges);
         arm.detectors.clear();
+        arm.diagnosis = None;
     }
 }

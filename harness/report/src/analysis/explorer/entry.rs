@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ragtrial_core::Status;
-use ragtrial_data::folder::{ClaimRow, DetectionRow, RetrievedRow, SpanRow};
+use ragtrial_data::folder::{ClaimRow, DetectionRow, RetrievedRow, SpanRow, StepRow};
 use serde::Serialize;
 
 use crate::stored::Stored;
@@ -65,6 +65,10 @@ pub struct Entry {
     pub detections: Vec<Detection>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub flags: Vec<Flag>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diagnosis: Option<super::diagnosis::Diagnosis>,
     pub hits: Vec<Hit>,
     /// How many passages are left out.
     pub deeper: usize,
@@ -73,6 +77,9 @@ pub struct Entry {
 impl Entry {
     /// What the built-in judges and detectors say. A model's own words stay as they are.
     pub fn translate(&mut self, stored: &Stored) {
+        if let Some(diagnosis) = &mut self.diagnosis {
+            diagnosis.translate(stored);
+        }
         for found in &mut self.detections {
             if let Some(text) = &mut found.explanation {
                 text.reword(|text| stored.translate_sentences("explanation", text));
@@ -172,6 +179,25 @@ impl From<SpanRow> for Flag {
             span: (row.start, row.end),
             risk: rounded(row.risk),
             reason: Text::of(row.reason, SHORT),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Step {
+    method: String,
+    action: String,
+    subject: Option<Text>,
+    value: Option<f64>,
+}
+
+impl From<StepRow> for Step {
+    fn from(row: StepRow) -> Self {
+        Self {
+            method: row.method,
+            action: row.action,
+            subject: row.subject.map(|text| Text::of(text, SHORT)),
+            value: row.value.map(rounded),
         }
     }
 }

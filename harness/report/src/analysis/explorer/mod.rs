@@ -1,6 +1,7 @@
 //! The trials that the explorer holds: all of a small run, and a stated part of a large one.
 
 mod choice;
+mod diagnosis;
 mod entry;
 mod room;
 
@@ -9,7 +10,7 @@ use std::iter::Peekable;
 use ragtrial_core::manifest::ArmFacts;
 use ragtrial_core::{Metric, Result, Status};
 use ragtrial_data::folder::{
-    ClaimRow, DetectionRow, RetrievedRow, Row, RunFolder, SpanRow, TrialRow,
+    ClaimRow, DetectionRow, DiagnosisRow, RetrievedRow, Row, RunFolder, SpanRow, StepRow, TrialRow,
 };
 use serde::Serialize;
 
@@ -84,6 +85,8 @@ pub struct Collector<'a> {
     retrieved: Rows<RetrievedRow>,
     detections: Rows<DetectionRow>,
     spans: Rows<SpanRow>,
+    diagnoses: Rows<DiagnosisRow>,
+    steps: Rows<StepRow>,
     room: Room,
     explorer: Explorer,
 }
@@ -104,6 +107,8 @@ impl<'a> Collector<'a> {
             retrieved: rows(folder)?,
             detections: rows(folder)?,
             spans: rows(folder)?,
+            diagnoses: rows(folder)?,
+            steps: rows(folder)?,
             room: Room::default(),
             explorer: Explorer::default(),
         })
@@ -138,6 +143,10 @@ impl<'a> Collector<'a> {
                 (&r.arm, r.run, &r.example_id) == key
             })?;
             let spans = rows_of(&mut self.spans, |r| (&r.arm, r.run, &r.example_id) == key)?;
+            let steps = rows_of(&mut self.steps, |r| (&r.arm, r.run, &r.example_id) == key)?;
+            let mut diagnoses = rows_of(&mut self.diagnoses, |r| {
+                (&r.arm, r.run, &r.example_id) == key
+            })?;
             let Some(&turns) = turns.get(&index) else {
                 continue;
             };
@@ -176,6 +185,8 @@ impl<'a> Collector<'a> {
                 claims,
                 detections: (detections.into_iter()).map(Into::into).collect(),
                 flags: spans.into_iter().map(Into::into).collect(),
+                steps: steps.into_iter().map(Into::into).collect(),
+                diagnosis: diagnoses.pop().and_then(diagnosis::Diagnosis::of),
                 deeper: retrieved - hits.len(),
                 hits,
             };
