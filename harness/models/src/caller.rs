@@ -31,9 +31,14 @@ impl Caller {
         }
     }
 
+    /// A diagnosis or a mitigation may use other stages and judges, and those calls stay its own.
     pub fn for_stage(&self, stage: Stage) -> Self {
         Self {
-            stage,
+            stage: if self.keeps_stage() {
+                self.stage
+            } else {
+                stage
+            },
             judge: None,
             ..self.clone()
         }
@@ -41,9 +46,13 @@ impl Caller {
 
     pub fn for_judge(&self, judge: &str) -> Self {
         Self {
-            judge: Some(judge.to_owned()),
+            judge: (!self.keeps_stage()).then(|| judge.to_owned()),
             ..self.for_stage(Stage::Judge)
         }
+    }
+
+    fn keeps_stage(&self) -> bool {
+        matches!(self.stage, Stage::Diagnose | Stage::Mitigate)
     }
 
     /// Each call made or reused since the last take, as measured when it was first answered.

@@ -89,7 +89,7 @@ impl Rehearsal {
         }
         caller.mislead();
         // A detector that asks the system for samples does not make the answer unknown.
-        if is_system && judge.is_none() {
+        if is_system && judge.is_none() && stage != Stage::Diagnose {
             notes.unasked_system = Some(call.key.clone());
         }
         (

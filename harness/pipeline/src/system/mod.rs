@@ -18,9 +18,12 @@ pub struct System {
     model: Model,
     reader: Reader,
     facts: SystemFacts,
-    /// By run, example and seed. The log holds no failures, and asking again must cost no call.
-    failures: Mutex<HashMap<(u32, String, u64), String>>,
+    /// The log holds no failures, and asking again must cost no call.
+    failures: Mutex<HashMap<Asked, String>>,
 }
+
+/// A run, an example, a seed and the ids of the passages that were handed over.
+type Asked = (u32, String, u64, Vec<String>);
 
 /// What a system gave for one trial.
 pub struct Said {
@@ -57,8 +60,13 @@ impl System {
     }
 
     /// Asking twice gives the same outcome, and reaches the system once.
-    pub async fn ask(&self, query: Query, caller: &Caller) -> Result<Said, CallError> {
-        let trial = (query.run, query.id.clone(), query.seed);
+    pub async fn ask(&self, mut query: Query, caller: &Caller) -> Result<Said, CallError> {
+        // A system is told a passage's id, title and text, and only those are in the call's key.
+        for passage in query.contexts.iter_mut().flatten() {
+            passage.meta = None;
+        }
+        let handed = query.contexts.iter().flatten().map(|p| p.id.clone());
+        let trial = (query.run, query.id.clone(), query.seed, handed.collect());
         let known = self.failures().get(&trial).cloned();
         let mut attempt = 1;
         loop {
@@ -96,7 +104,7 @@ impl System {
         self.model.rest().await;
     }
 
-    fn failures(&self) -> MutexGuard<'_, HashMap<(u32, String, u64), String>> {
+    fn failures(&self) -> MutexGuard<'_, HashMap<Asked, String>> {
         self.failures.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

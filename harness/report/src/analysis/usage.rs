@@ -31,9 +31,11 @@ impl Usage {
         let (mut usage, mut latencies) = (Self::default(), Vec::<Vec<f64>>::new());
         let (hasher, mut first_users, mut shared) =
             (RandomState::new(), HashMap::new(), HashSet::new());
-        for call in calls {
+        for call in diagnoses_last(calls) {
             let call = call?;
-            Serving::add(&mut usage.serving, &call);
+            if !is_diagnosing(&call) {
+                Serving::add(&mut usage.serving, &call);
+            }
             let (at, key) = (usage.row_of(&call), hasher.hash_one(&call.key));
             let row = &mut usage.rows[at];
             match first_users.get(&key) {
@@ -91,6 +93,26 @@ impl Usage {
             self.rows.len() - 1
         })
     }
+}
+
+fn is_diagnosing(call: &CallRow) -> bool {
+    call.stage == ragtrial_core::Stage::Diagnose.as_str()
+}
+
+/// A replay may make a call before some arm does, and the call must still count as the arm's.
+fn diagnoses_last(
+    calls: impl Iterator<Item = Result<CallRow>>,
+) -> impl Iterator<Item = Result<CallRow>> {
+    let (mut calls, mut later) = (calls.fuse(), std::collections::VecDeque::new());
+    std::iter::from_fn(move || {
+        for call in calls.by_ref() {
+            match call {
+                Ok(call) if is_diagnosing(&call) => later.push_back(call),
+                own => return Some(own),
+            }
+        }
+        later.pop_front().map(Ok)
+    })
 }
 
 fn add(row: &mut UsageRow, call: &CallRow) {

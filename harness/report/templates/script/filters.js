@@ -56,6 +56,7 @@ function selectedTrials() {
       (!judge || data.scores[trial.arm].some(([, by]) => by === judge)) &&
       (!verdict || hasVerdict(trial, verdict, judge)) &&
       (!status || STATUSES[status](trial)) &&
+      (!chosen("by-cause") || trial.diagnosis?.cause === chosen("by-cause")) &&
       (!slice || trial.slices[column] === value) &&
       wanted.every((term) => mentions(trial, term)),
   );
@@ -92,6 +93,7 @@ function controls() {
     filter("judge", JUDGES.map((judge) => [judge, judge])),
     judging.length > 0 && filter("verdict", kinds.map(named("verdict"))),
     filter("status", statuses.map(named("status"))),
+    filter("cause", CAUSES.map((cause) => [cause, t(`causes.stage.${cause}`)]), 1),
     filter("slice", slices, 1),
     menu("by-order", t("explorer.by.order"), ["worst", "dataset"].map(named("order"))),
   ];

@@ -27,7 +27,7 @@ pub fn flagged(all: &Detection, words: &Messages) -> Vec<Vec<String>> {
     table(["judge", "share", "marked"], lines.collect(), words)
 }
 
-fn brief(measure: Measure, words: &Messages) -> String {
+pub fn brief(measure: Measure, words: &Messages) -> String {
     match measure.interval {
         Some(_) => inline(measure, words),
         None => Decimals(2).optional(measure.value, words),
