@@ -61,7 +61,7 @@ pub fn read_rules(path: &Path) -> Result<Vec<Rule>> {
 }
 
 /// Visits a table's rows, or those that a document lists under `key`, and returns its other keys.
-fn each_row(
+pub(crate) fn each_row(
     path: &Path,
     key: &str,
     expected: Expected,
@@ -205,11 +205,11 @@ fn rule(row: Value) -> Result<Rule> {
     }
 }
 
-fn is_among(name: &str, known: &[&str]) -> bool {
+pub(crate) fn is_among(name: &str, known: &[&str]) -> bool {
     known.iter().any(|known| same_name(name, known))
 }
 
-fn take(cells: &mut Cells, headings: &[&str]) -> Option<Value> {
+pub(crate) fn take(cells: &mut Cells, headings: &[&str]) -> Option<Value> {
     let named = |heading: &&str| cells.keys().find(|key| same_name(key, heading));
     let key = headings.iter().find_map(named)?.clone();
     cells.shift_remove(&key)
@@ -223,7 +223,7 @@ fn texts(value: Value) -> Result<Vec<String>> {
 }
 
 /// A list, or a cell with `|` or `;` between names.
-fn names(value: Value) -> Result<Vec<String>> {
+pub(crate) fn names(value: Value) -> Result<Vec<String>> {
     let texts = texts(value)?;
     let names = texts
         .iter()

@@ -115,7 +115,7 @@ impl Dispatcher {
         }
         let cached = self
             .cache_for(call)
-            .map_or(Ok(None), |cache| cache.find(&call.key))?;
+            .map_or(Ok(None), |cache| cache.find_or_forget(&call.key))?;
         if let Some(answered) = &cached {
             self.log.copy(call, answered)?;
         }
@@ -125,7 +125,7 @@ impl Dispatcher {
     /// The logged or cached reply. Nothing is written.
     pub fn peek(&self, call: &Call) -> ragtrial_core::Result<Option<Answered>> {
         match (self.log.find(&call.key)?, self.cache_for(call)) {
-            (None, Some(cache)) => cache.find(&call.key),
+            (None, Some(cache)) => cache.find_or_forget(&call.key),
             (logged, _) => Ok(logged),
         }
     }

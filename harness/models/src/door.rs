@@ -132,6 +132,15 @@ impl Door {
         Ok(self.attach(backend))
     }
 
+    /// Where other things than replies may be kept for later runs. A dry run and a replay have none.
+    pub fn cache_folder(&self) -> Option<PathBuf> {
+        let Dispatcher {
+            cache, rehearsal, ..
+        } = &*self.dispatcher;
+        let cache = cache.as_ref().filter(|_| rehearsal.is_none());
+        cache.map(|cache| cache.folder().to_owned())
+    }
+
     /// Puts any backend behind the door.
     pub fn attach(&self, backend: Arc<dyn Backend>) -> Model {
         Model::new(backend, Arc::clone(&self.dispatcher))

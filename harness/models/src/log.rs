@@ -127,11 +127,31 @@ impl CallLog {
         exists.then(|| Self::snapshot(folder)).transpose()
     }
 
-    pub fn find(&self, key: &str) -> Result<Option<Answered>> {
-        let row: Option<(String, Option<f64>)> = lock(&self.connection)
+    /// The reply as it is stored, and its latency.
+    fn row(&self, key: &str) -> Result<Option<(String, Option<f64>)>> {
+        lock(&self.connection)
             .prepare_cached("SELECT response, latency_ms FROM calls WHERE key = ?")
             .and_then(|mut select| select.query_row([key], |row| row.try_into()).optional())
-            .map_err(|cause| fault(&self.path, cause))?;
+            .map_err(|cause| fault(&self.path, cause))
+    }
+
+    /// For a cache: a reply that can no longer be read is removed, so that it is asked for again.
+    pub fn find_or_forget(&self, key: &str) -> Result<Option<Answered>> {
+        let Some((response, latency_ms)) = self.row(key)? else {
+            return Ok(None);
+        };
+        if let Ok(response) = serde_json::from_str(&response) {
+            return Ok(Some(Answered {
+                response,
+                latency_ms,
+            }));
+        }
+        self.with(|log| log.execute("DELETE FROM calls WHERE key = ?", [key]))?;
+        Ok(None)
+    }
+
+    pub fn find(&self, key: &str) -> Result<Option<Answered>> {
+        let row = self.row(key)?;
         row.map(|(response, latency_ms)| {
             let response =
                 serde_json::from_str(&response).map_err(|cause| damaged(&self.path, cause))?;

@@ -2,10 +2,12 @@
 
 mod generate;
 mod prompts;
+mod refusal;
 mod retrieve;
 mod system;
 
 pub use generate::{Asking, Generator, Written};
 pub use prompts::PROMPTS;
-pub use retrieve::{Retriever, RetrieverModels};
+pub use refusal::RefusalPolicy;
+pub use retrieve::{Condition, Retrieved, Retriever, RetrieverModels, Shelf, Signals};
 pub use system::{Found, Holding, Said, System};

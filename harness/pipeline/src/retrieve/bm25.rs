@@ -3,119 +3,97 @@
 //! It is written here because tantivy fixes k1 and b, rounds lengths, and is heavy to set up for
 //! the ten candidates of one example.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use ragtrial_core::{Hit, Passage, text};
+use ragtrial_core::{Passage, text};
 
+use super::Scores;
+use super::occurrences::Occurrences;
+
+pub fn terms(passages: &[Arc<Passage>]) -> Occurrences {
+    let mut all = Occurrences::default();
+    for (index, passage) in (0..).zip(passages) {
+        for term in text::terms(&passage.titled_text()) {
+            all.add(term, index);
+        }
+    }
+    all
+}
+
+/// It holds counts and not weights, so that arms with any k1 and b share it.
 pub struct Bm25 {
-    passages: Vec<Arc<Passage>>,
-    /// For each term, the passages that hold it and what it adds to their score.
-    postings: HashMap<String, Vec<(u32, f32)>>,
+    terms: Occurrences,
+    /// As multiples of the mean.
+    lengths: Vec<f64>,
 }
 
 impl Bm25 {
-    pub fn new(passages: Vec<Arc<Passage>>, k1: f64, b: f64) -> Self {
-        let mut postings: HashMap<String, Vec<(u32, f32)>> = HashMap::new();
-        let mut lengths = Vec::with_capacity(passages.len());
-        for (index, passage) in (0..).zip(&passages) {
-            let terms = text::terms(&passage.titled_text());
-            lengths.push(terms.len() as f64);
-            for term in terms {
-                let list = postings.entry(term).or_default();
-                match list.last_mut() {
-                    Some((last, count)) if *last == index => *count += 1.0,
-                    _ => list.push((index, 1.0)),
-                }
-            }
+    pub fn new(terms: Occurrences, passages: usize) -> Self {
+        let mut lengths = vec![0.0; passages];
+        for &(index, count) in terms.0.values().flatten() {
+            lengths[index as usize] += f64::from(count);
         }
-        let total = passages.len() as f64;
-        let mean_length = lengths.iter().sum::<f64>() / total;
-        for list in postings.values_mut() {
+        let mean = lengths.iter().sum::<f64>() / passages as f64;
+        lengths.iter_mut().for_each(|length| *length /= mean);
+        Self { terms, lengths }
+    }
+
+    /// The passages that share a term with the query.
+    pub fn scores(&self, query: &str, k1: f64, b: f64) -> Scores {
+        let total = self.lengths.len() as f64;
+        let mut scores = vec![0.0_f32; self.lengths.len()];
+        for list in (text::terms(query).iter()).filter_map(|term| self.terms.0.get(term)) {
             let holding = list.len() as f64;
             let idf = (1.0 + (total - holding + 0.5) / (holding + 0.5)).ln();
-            for (index, weight) in list {
-                let count = f64::from(*weight);
-                let length = lengths[*index as usize] / mean_length;
-                *weight = (idf * count / (count + k1 * (1.0 - b + b * length))) as f32;
+            for &(index, count) in list {
+                let (count, length) = (f64::from(count), self.lengths[index as usize]);
+                let weight = idf * count / (count + k1 * (1.0 - b + b * length));
+                scores[index as usize] += weight as f32;
             }
         }
-        Self { passages, postings }
-    }
-
-    /// The best passages that share a term with the query.
-    pub fn search(&self, query: &str, top_k: usize) -> Vec<Hit> {
-        self.best(
-            self.scores(query)
-                .filter(|(_, score)| *score > 0.0)
-                .collect(),
-            top_k,
-        )
-    }
-
-    /// The best passages, whether or not they share a term with the query.
-    pub fn rank(&self, query: &str, top_k: usize) -> Vec<Hit> {
-        self.best(self.scores(query).collect(), top_k)
-    }
-
-    fn scores(&self, query: &str) -> impl Iterator<Item = (usize, f32)> + use<> {
-        let mut scores = vec![0.0; self.passages.len()];
-        for term in text::terms(query) {
-            for &(index, weight) in self.postings.get(&term).into_iter().flatten() {
-                scores[index as usize] += weight;
-            }
-        }
-        scores.into_iter().enumerate()
-    }
-
-    fn best(&self, scored: Vec<(usize, f32)>, top_k: usize) -> Vec<Hit> {
-        let scores = scored.into_iter().map(|(at, score)| (at, f64::from(score)));
-        super::best(&self.passages, scores, top_k)
+        let scores = scores.into_iter().map(f64::from).enumerate();
+        scores.filter(|(_, score)| *score > 0.0).collect()
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::{best, passages};
     use super::*;
 
-    fn index(texts: &[&str]) -> Bm25 {
-        let passage = |(id, text): (usize, &&str)| Arc::new(Passage::new(id.to_string(), *text));
-        Bm25::new(texts.iter().enumerate().map(passage).collect(), 0.9, 0.4)
-    }
-
-    fn ids(hits: Vec<Hit>) -> Vec<String> {
-        hits.into_iter().map(|hit| hit.passage.id.clone()).collect()
+    fn search(texts: &[&str], query: &str, top_k: usize) -> Scores {
+        let index = Bm25::new(terms(&passages(texts)), texts.len());
+        best(index.scores(query, 0.9, 0.4), top_k)
     }
 
     #[test]
     fn a_score_follows_the_formula() {
         // One of two passages holds the term, twice in 3 terms; the mean length is 2.
-        let hits = index(&["ferry ferry harbour", "bridge"]).search("ferry", 5);
+        let hits = search(&["ferry ferry harbour", "bridge"], "ferry", 5);
         let expected = 2f64.ln() * 2.0 / (2.0 + 0.9 * (0.6 + 0.4 * 1.5));
         assert_eq!(hits.len(), 1);
-        assert!((hits[0].score.unwrap() - expected).abs() < 1e-6);
+        assert!((hits[0].1 - expected).abs() < 1e-6);
     }
 
     #[test]
     fn a_chinese_string_without_spaces_finds_its_near_twin() {
-        let index = index(&[
-            "员工每年有十五天带薪年假",
+        let texts = [
             "渡轮每天早上六点出发",
+            "员工每年有十五天带薪年假",
             "食堂周末不营业",
-        ]);
-        assert_eq!(ids(index.search("员工每年有多少天年假", 1)), ["0"]);
+        ];
+        assert_eq!(search(&texts, "员工每年有多少天年假", 1)[0].0, 1);
     }
 
     #[test]
     fn ties_keep_the_order_of_the_passages() {
-        let index = index(&["bridge", "ferry", "ferry", "ferry"]);
-        assert_eq!(ids(index.search("ferry", 2)), ["1", "2"]);
-        assert_eq!(ids(index.rank("ferry", 9)), ["1", "2", "3", "0"]);
+        let hits = search(&["bridge", "ferry", "ferry", "ferry"], "ferry", 2);
+        assert_eq!(Vec::from_iter(hits.iter().map(|hit| hit.0)), [1, 2]);
     }
 
     #[test]
     fn no_passages_or_no_terms_give_no_hits() {
-        assert!(index(&[]).search("ferry", 5).is_empty());
-        assert!(index(&["", "the"]).search("the", 5).is_empty());
+        assert!(search(&[], "ferry", 5).is_empty());
+        assert!(search(&["", "the"], "the", 5).is_empty());
     }
 }

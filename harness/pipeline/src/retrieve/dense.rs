@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use futures::{StreamExt, stream};
-use ragtrial_core::{Hit, Passage};
+use ragtrial_core::Passage;
 use ragtrial_models::{CallError, Caller, Model};
 
+use super::Scores;
+
 pub struct Dense {
-    passages: Vec<Arc<Passage>>,
+    /// Which passage each vector is of.
+    indices: Vec<usize>,
     /// Of length 1, so that a dot product is a cosine.
     vectors: Vec<Vec<f32>>,
 }
@@ -20,24 +23,24 @@ impl Dense {
         concurrency: usize,
         caller: &Caller,
     ) -> Result<Self, CallError> {
-        let filled = |p: &&Arc<Passage>| !p.titled_text().trim().is_empty();
-        let passages: Vec<_> = passages.iter().filter(filled).cloned().collect();
+        let filled = |&at: &usize| !passages[at].titled_text().trim().is_empty();
+        let indices: Vec<_> = (0..passages.len()).filter(filled).collect();
+        let passages: Vec<_> = indices.iter().map(|&at| passages[at].clone()).collect();
         let batches = passages.chunks(model.most_inputs());
         let calls: Vec<_> = batches.map(|batch| embed(batch, model, caller)).collect();
         // Every call is awaited even after a failure, so that none is paid for and lost.
         let batches: Vec<_> = stream::iter(calls).buffered(concurrency).collect().await;
         let batches = batches.into_iter().collect::<Result<Vec<_>, _>>()?;
         let vectors = batches.into_iter().flatten().map(unit).collect();
-        Ok(Self { passages, vectors })
+        Ok(Self { indices, vectors })
     }
 
-    pub async fn search(
+    pub async fn scores(
         &self,
         question: &str,
-        top_k: usize,
         model: &Model,
         caller: &Caller,
-    ) -> Result<Vec<Hit>, CallError> {
+    ) -> Result<Scores, CallError> {
         if question.trim().is_empty() {
             return Err(CallError::Failed("the question is blank".to_owned()));
         }
@@ -51,7 +54,7 @@ impl Dense {
         }
         let cosine = |vector: &Vec<f32>| vector.iter().zip(&query).map(|(a, b)| a * b).sum::<f32>();
         let scores = self.vectors.iter().map(|vector| f64::from(cosine(vector)));
-        Ok(super::best(&self.passages, scores.enumerate(), top_k))
+        Ok(self.indices.iter().copied().zip(scores).collect())
     }
 }
 

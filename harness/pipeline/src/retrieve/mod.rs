@@ -1,211 +1,213 @@
 //! Finds the passages for a question.
 
 mod bm25;
+mod communities;
 mod dense;
+mod entities;
+mod expansion;
+mod filter;
+mod graph;
+mod hybrid;
+mod method;
+mod occurrences;
+mod search;
+mod shelf;
+mod signals;
+mod store;
+mod summaries;
+#[cfg(test)]
+mod tests;
+mod writer;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use ragtrial_core::spec::{RetrieverKind, RetrieverSpec};
-use ragtrial_core::{CallRecord, Error, Example, Hit, Passage, Stage};
-use ragtrial_models::{CallError, Caller, Model};
-use tokio::sync::OnceCell;
+use ragtrial_core::manifest::PromptFacts;
+use ragtrial_core::spec::RetrieverSpec;
+use ragtrial_core::{CallRecord, Error, Example, Glossary, Hit, Passage, Step};
+use ragtrial_models::{CallError, Caller, Model, Prompts, Task};
 
-use bm25::Bm25;
-use dense::Dense;
+use crate::prompts::{COMMUNITY, REWRITE};
+pub use filter::Condition;
+use search::Search;
+pub use shelf::Shelf;
+pub use signals::{Retrieved, Signals};
+#[cfg(test)]
+use tests::{assert_scores, passages};
+use writer::Writer;
 
-/// The models that a retriever's spec names.
-#[derive(Clone, Debug, Default)]
+const MOST_QUERY_TOKENS: u32 = 128;
+
+/// What a retriever works with, beside its spec and its passages.
+#[derive(Clone, Default)]
 pub struct RetrieverModels {
     pub embedder: Option<Model>,
     pub reranker: Option<Model>,
+    rewriter: Option<Writer>,
+    summariser: Option<Writer>,
+    pub glossary: Option<Arc<Glossary>>,
+    pub shelf: Shelf,
+    /// The folder that keeps indexes from one run to the next.
+    pub cache: Option<PathBuf>,
 }
 
-pub struct Retriever {
-    spec: RetrieverSpec,
-    search: Search,
-    reranker: Option<Model>,
-    concurrency: usize,
+impl RetrieverModels {
+    /// Takes the models that embed, rerank, rewrite and summarise.
+    pub fn with(self, models: [Option<Model>; 4], prompts: &Prompts) -> Result<Self, Error> {
+        let [embedder, reranker, rewriter, summariser] = models;
+        (embedder.iter()).try_for_each(|model| model.check_task(Task::Embed))?;
+        (reranker.iter()).try_for_each(|model| model.check_task(Task::Rerank))?;
+        let writer = |model: Option<Model>, prompt| {
+            let writer = model.map(|model| Writer::new(model, prompts.get(prompt)?));
+            writer.transpose()
+        };
+        Ok(Self {
+            embedder,
+            reranker,
+            rewriter: writer(rewriter, &REWRITE)?,
+            summariser: writer(summariser, &COMMUNITY)?,
+            ..self
+        })
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Model> + Clone {
+        let writers = self.rewriter.iter().chain(&self.summariser);
+        let models = self.embedder.iter().chain(&self.reranker);
+        models.chain(writers.map(|writer| &writer.model))
+    }
+
+    pub fn prompts(&self) -> Vec<PromptFacts> {
+        let writers = self.rewriter.iter().chain(&self.summariser);
+        writers.map(Writer::prompt).collect()
+    }
+
+    /// Whether indexing a corpus takes calls.
+    pub fn index_by_calls(&self) -> bool {
+        self.embedder.is_some() || self.summariser.is_some()
+    }
 }
 
-/// Without a corpus, each example's own contexts are ranked.
-enum Search {
-    Bm25(Option<Bm25>),
-    Dense {
-        model: Model,
-        corpus: Option<Vec<Arc<Passage>>>,
-        /// Built by the first question, with the calls that it took.
-        index: OnceCell<Result<(Dense, Vec<CallRecord>), Error>>,
-    },
-}
+pub struct Retriever(Search);
 
 impl Retriever {
+    /// Without a corpus, each example's own contexts are ranked.
     pub fn new(
         spec: &RetrieverSpec,
         corpus: Option<Vec<Arc<Passage>>>,
         models: RetrieverModels,
         concurrency: usize,
     ) -> Self {
-        let search = match models.embedder {
-            Some(model) => Search::Dense {
-                model,
-                corpus,
-                index: OnceCell::new(),
-            },
-            None => Search::Bm25(corpus.map(|passages| Bm25::new(passages, spec.k1, spec.b))),
-        };
-        Self {
-            spec: spec.clone(),
-            search,
-            reranker: models.reranker,
-            concurrency,
-        }
+        Self(Search::new(spec.clone(), corpus, models, concurrency))
     }
 
     /// The method and its settings, for the manifest.
-    pub fn method(spec: &RetrieverSpec) -> String {
-        let mut search = match spec.kind {
-            RetrieverKind::Bm25 => format!("BM25 (k1 {}, b {})", spec.k1, spec.b),
-            RetrieverKind::Dense => {
-                format!(
-                    "dense ({}, exact cosine)",
-                    spec.model.as_deref().unwrap_or_default()
-                )
-            }
-        };
-        if spec.drop_self_matches {
-            search += ", without self-matches";
-        }
-        match &spec.rerank {
-            Some(rerank) => format!(
-                "{search}, top {} reranked by {}",
-                rerank.candidates, rerank.model
-            ),
-            None => search,
-        }
+    pub fn method(spec: &RetrieverSpec, glossary: Option<&Glossary>) -> String {
+        method::describe(spec, glossary)
     }
 
-    /// The calls that embedded the corpus, once it has been searched.
+    /// The calls that embedded or summarised the corpus, once it has been searched.
     pub fn index_calls(&self) -> &[CallRecord] {
-        match &self.search {
-            Search::Dense { index, .. } => index.get().and_then(|built| built.as_ref().ok()),
-            Search::Bm25(_) => None,
-        }
-        .map_or(&[], |(_, calls)| calls)
+        self.0.index_calls()
     }
 
+    /// Searches for the example's question, rewritten if the spec says so.
     pub async fn retrieve(
         &self,
         example: &Example,
         caller: &Caller,
-    ) -> Result<Vec<Hit>, CallError> {
-        let Some((rerank, model)) = self.spec.rerank.as_ref().zip(self.reranker.as_ref()) else {
-            return self.find(example, self.spec.top_k, caller).await;
-        };
-        let candidates = self.find(example, rerank.candidates, caller).await?;
-        let passages: Vec<_> = candidates.into_iter().map(|hit| hit.passage).collect();
-        let texts: Vec<_> = passages
-            .iter()
-            .map(|passage| passage.titled_text())
-            .collect();
-        let scores = model.rerank(&example.question, &texts, caller).await?;
-        Ok(best(
-            &passages,
-            scores.into_iter().enumerate(),
-            self.spec.top_k,
-        ))
+    ) -> Result<Retrieved, CallError> {
+        let rewriter = self.0.models.rewriter.as_ref();
+        let top_k = self.0.spec.top_k;
+        // Boxed, so that each waiting trial need not have room for every kind of search.
+        Box::pin(self.find(example, &example.question, rewriter, top_k, caller)).await
     }
 
+    /// Searches for another text, under the example's filters. The text is not rewritten.
+    pub async fn search(
+        &self,
+        example: &Example,
+        query: &str,
+        top_k: usize,
+        caller: &Caller,
+    ) -> Result<Retrieved, CallError> {
+        Box::pin(self.find(example, query, None, top_k, caller)).await
+    }
+
+    /// Indexes as a search would, for a trial that bears the cost of that and makes no search.
+    pub async fn index(&self, example: &Example, caller: &Caller) -> Result<(), CallError> {
+        Box::pin(self.0.prepare(example, caller)).await.map(drop)
+    }
+
+    /// The reranker reads what was asked, so that it can make up for a rewriting that went astray.
     async fn find(
         &self,
         example: &Example,
-        count: usize,
-        caller: &Caller,
-    ) -> Result<Vec<Hit>, CallError> {
-        let drops = self.spec.drop_self_matches;
-        let wanted = count.saturating_add(usize::from(drops));
-        let mut hits = self.search(example, wanted, caller).await?;
-        hits.retain(|hit| !drops || hit.passage.id != example.id);
-        hits.truncate(count);
-        Ok(hits)
-    }
-
-    /// From a corpus, BM25 finds only passages that share a term with the question. An example's
-    /// own contexts were chosen for it, so they are all ranked.
-    async fn search(
-        &self,
-        example: &Example,
+        asked: &str,
+        rewriter: Option<&Writer>,
         top_k: usize,
         caller: &Caller,
-    ) -> Result<Vec<Hit>, CallError> {
-        let question = &example.question;
-        let no_contexts = || CallError::Failed("the example has no contexts to search".to_owned());
-        let own = || example.contexts.as_ref().ok_or_else(no_contexts);
-        match &self.search {
-            Search::Bm25(Some(index)) => Ok(index.search(question, top_k)),
-            Search::Bm25(None) => {
-                Ok(Bm25::new(own()?.clone(), self.spec.k1, self.spec.b).rank(question, top_k))
-            }
-            Search::Dense {
-                model,
-                corpus: None,
-                ..
-            } => {
-                let index = Dense::new(own()?, model, 1, caller).await?;
-                index.search(question, top_k, model, caller).await
-            }
-            Search::Dense {
-                model,
-                corpus: Some(passages),
-                index,
-            } => {
-                let built = index
-                    .get_or_init(|| self.embed_corpus(passages, model))
-                    .await;
-                let (index, _) = built.as_ref().map_err(Error::clone)?;
-                index.search(question, top_k, model, caller).await
-            }
-        }
-    }
-
-    /// Part of a corpus would give wrong ranks, so any failure stops the run.
-    async fn embed_corpus(
-        &self,
-        passages: &[Arc<Passage>],
-        model: &Model,
-    ) -> Result<(Dense, Vec<CallRecord>), Error> {
-        let caller = Caller::new(1, Stage::Retrieve);
-        let stop = |cause, help| {
-            Err(Error::unfinished(format!("cannot embed the corpus: {cause}")).with_help(help))
+    ) -> Result<Retrieved, CallError> {
+        let Search { spec, models, .. } = &self.0;
+        let ready = self.0.prepare(example, caller).await?;
+        let mut steps = Vec::new();
+        let mut note = |method, action, query: &String| {
+            steps.push(Step {
+                method,
+                action,
+                subject: Some(query.clone()),
+                value: None,
+            });
         };
-        match Dense::new(passages, model, self.concurrency, &caller).await {
-            Ok(index) => {
-                let mut calls = caller.take_records();
-                calls.sort_by(|a, b| a.key.cmp(&b.key));
-                Ok((index, calls))
-            }
-            Err(CallError::Stop(error)) => Err(error),
-            Err(CallError::TooLong(cause)) => stop(cause, "split the corpus into shorter passages"),
-            Err(CallError::Failed(cause)) => stop(cause, "run again; answered calls are kept"),
+        let expand = |query: &str| expansion::expand(query, models.glossary.as_deref()?);
+        let mut query = asked.to_owned();
+        if let Some(rewriter) = rewriter {
+            let variables = serde_json::json!({"question": asked});
+            query = rewriter.write(variables, MOST_QUERY_TOKENS, caller).await?;
+            note("rewrite", "rewrote", &query);
         }
+        if let Some(expanded) = expand(&query) {
+            query = expanded;
+            note("glossary", "expanded", &query);
+        }
+
+        let rerank = spec.rerank.as_ref().zip(models.reranker.as_ref());
+        let count = rerank.map_or(top_k, |(rerank, _)| rerank.candidates.max(top_k));
+        let (mut hits, mut signals) = self.0.find(&ready, &query, count, caller).await?;
+        if let Some((_, model)) = rerank {
+            let passages: Vec<_> = hits.into_iter().map(|hit| hit.passage).collect();
+            let texts: Vec<_> = passages.iter().map(|p| p.titled_text()).collect();
+            let asked = expand(asked).unwrap_or_else(|| asked.to_owned());
+            let scores = model.rerank(&asked, &texts, caller).await?;
+            let scores = best(scores.into_iter().enumerate().collect(), top_k);
+            signals.reranker = scores.first().map(|&(_, score)| score);
+            hits = as_hits(&passages, scores);
+        }
+        Ok(Retrieved {
+            hits,
+            signals,
+            steps,
+        })
     }
 }
 
-/// Ties keep the order of the passages.
-fn best(
-    passages: &[Arc<Passage>],
-    scores: impl Iterator<Item = (usize, f64)>,
-    top_k: usize,
-) -> Vec<Hit> {
-    let mut scored: Vec<_> = scores.collect();
+/// Passages by their index, each with a score.
+type Scores = Vec<(usize, f64)>;
+
+/// Best first. Ties keep the order of the passages.
+fn best(mut scores: Scores, count: usize) -> Scores {
     let order = |a: &(usize, f64), b: &(usize, f64)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-    if scored.len() > top_k {
-        scored.select_nth_unstable_by(top_k, order);
-        scored.truncate(top_k);
+    if scores.len() > count {
+        scores.select_nth_unstable_by(count, order);
+        scores.truncate(count);
     }
-    scored.sort_unstable_by(order);
-    let hit = |(index, score): (usize, f64)| Hit {
+    scores.sort_unstable_by(order);
+    scores
+}
+
+fn as_hits(passages: &[Arc<Passage>], scores: Scores) -> Vec<Hit> {
+    let hit = |&(index, score): &(usize, f64)| Hit {
         passage: passages[index].clone(),
         score: Some(score),
     };
-    scored.into_iter().map(hit).collect()
+    scores.iter().map(hit).collect()
 }

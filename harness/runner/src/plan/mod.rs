@@ -1,10 +1,12 @@
 //! What each arm will do, decided from its spec and its data before any model is loaded.
 
+mod corpus;
 mod data;
 mod detectors;
+mod filter;
 mod metrics;
+mod standards;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use ragtrial_core::manifest::{ArmFacts, LabelSource, RetrieverFacts};
@@ -12,9 +14,9 @@ use ragtrial_core::spec::{ModelSpec, RetrieverSpec, Spec, SystemRole};
 use ragtrial_core::{Error, Metric, Result, text};
 use ragtrial_data::{Corpus, Dataset, Profile};
 use ragtrial_detect::detectors::Entry;
-use ragtrial_metrics::Setting;
+use ragtrial_metrics::{Setting, Standards};
 use ragtrial_models::Prompts;
-use ragtrial_pipeline::{Retriever, RetrieverModels};
+use ragtrial_pipeline::{Retriever, RetrieverModels, Shelf};
 
 use crate::experiment::{Arm, Experiment, JudgeName, detector_models, generator_model, judge_name};
 use crate::survey::Survey;
@@ -31,16 +33,19 @@ pub struct Plan {
     /// What is ranked beside the judges.
     pub detectors: Vec<Entry>,
     pub prompts: Prompts,
-    /// Empty until the arm's stages are opened.
+    /// Without models until the arm's stages are opened.
     pub retriever_models: RetrieverModels,
     pub setting: Setting,
+    pub standards: Arc<Standards>,
+    /// The arm that holds the diagnosis's other retriever.
+    pub other: Option<Box<Plan>>,
     /// What the system's replies held, once it has been asked.
     pub survey: Survey,
     /// All but the facts of the generator and the judges, which need their models.
     pub facts: ArmFacts,
 }
 
-/// Arms that name the same data share one reading of it.
+/// Arms that name the same data share one reading of it, and its indexes.
 pub fn plan(experiment: &Experiment) -> Result<Vec<Plan>> {
     let mut plans: Vec<Plan> = Vec::new();
     for arm in &experiment.arms {
@@ -52,28 +57,34 @@ pub fn plan(experiment: &Experiment) -> Result<Vec<Plan>> {
             Some(plan) => plan.dataset.clone(),
             None => Arc::new(open_dataset(&spec.dataset, spec.seed)?),
         };
-        let path = corpus_path(spec, &dataset);
-        let corpus = match plans
-            .iter()
-            .find(|p| corpus_path(&p.spec, &p.dataset) == path)
-        {
-            Some(plan) => plan.corpus.clone(),
-            None => path
-                .map(|path| ragtrial_data::read_corpus(&path))
-                .transpose()?
-                .map(Arc::new),
-        };
+        let corpus = corpus::open(spec, &dataset, &plans)?;
         plans.push(Plan::new(arm, dataset, corpus, Survey::default())?);
+    }
+    let shelf = Shelf::default();
+    for plan in &mut plans {
+        plan.retriever_models.shelf = shelf.clone();
+    }
+    for index in 0..plans.len() {
+        plans[index].other = other_retriever(&plans[index], &plans)?.map(Box::new);
     }
     Ok(plans)
 }
 
-fn corpus_path(spec: &Spec, dataset: &Dataset) -> Option<PathBuf> {
-    let retriever = spec.retriever.as_ref()?;
-    retriever
-        .corpus
-        .clone()
-        .or(dataset.corpus_path().map(PathBuf::from))
+fn other_retriever(plan: &Plan, plans: &[Plan]) -> Result<Option<Plan>> {
+    let Some(spec) = crate::experiment::other_retriever(&plan.spec)? else {
+        return Ok(None);
+    };
+    let corpus = corpus::open(&spec, &plan.dataset, plans)?;
+    let chunker = |spec: &Spec| spec.retriever.as_ref().and_then(|r| r.chunker);
+    if corpus.is_none() && chunker(&spec) != chunker(&plan.spec) {
+        let error = Error::input("`diagnosis.retriever` cannot cut an example's contexts anew");
+        return Err(error.with_help("remove its `chunker`, or give it a `corpus`"));
+    }
+    let name = plan.facts.name.clone();
+    let arm = Arm { name, spec };
+    let mut other = Plan::new(&arm, plan.dataset.clone(), corpus, Survey::default())?;
+    other.retriever_models.shelf = plan.retriever_models.shelf.clone();
+    Ok(Some(other))
 }
 
 impl Plan {
@@ -86,6 +97,17 @@ impl Plan {
         let (spec, profile) = (&arm.spec, dataset.profile());
         check_sources(spec, &dataset, corpus.is_some())?;
         let mut notes = dataset.notes().to_vec();
+        notes.extend(filter::notes(spec, &dataset, corpus.as_deref())?);
+        let mut retriever_models = RetrieverModels::default();
+        if let Some(file) = spec.retriever.as_ref().and_then(|r| r.glossary.as_ref()) {
+            let glossary = ragtrial_data::read_glossary(file)?;
+            if glossary.terms().iter().all(|term| term.aliases.is_empty()) {
+                let error = Error::input("no term has another name to add to a query");
+                let help = "write them in a column `aliases`, with `;` between them";
+                return Err(error.at(file.display()).with_help(help));
+            }
+            retriever_models.glossary = Some(Arc::new(glossary));
+        }
         let mut judges = Vec::new();
         for name in &spec.judges {
             match judge_name(spec, name)? {
@@ -100,6 +122,7 @@ impl Plan {
             true => survey.cites(),
             false => spec.generator.is_some() || profile.cites,
         };
+        let citing = citing || spec.after_answer().is_some();
         let data = metrics::Data {
             spec,
             profile,
@@ -119,6 +142,8 @@ impl Plan {
             false => Vec::new(),
         };
         notes.extend(data.notes(&metrics));
+        notes.extend(standards::idle_rubrics(spec, &metrics));
+        let (standards, measures) = standards::read(spec, &metrics, corpus.as_deref())?;
 
         let setting = Setting {
             answer_scoring: dataset.facts().answer_scoring,
@@ -132,25 +157,29 @@ impl Plan {
             retriever: spec
                 .retriever
                 .as_ref()
-                .map(|r| retriever_facts(r, corpus.as_deref())),
+                .map(|r| retriever_facts(r, corpus.as_deref(), &retriever_models)),
+            measures,
             metrics,
             unavailable,
             labels,
             notes,
             ..ArmFacts::default()
         };
-        Ok(Self {
+        let plan = Self {
             spec: spec.clone(),
             dataset,
             corpus,
             judges,
             detectors,
-            retriever_models: RetrieverModels::default(),
+            retriever_models,
             prompts: crate::prompts::load(spec)?,
             setting,
+            standards: Arc::new(standards),
+            other: None,
             survey,
             facts,
-        })
+        };
+        plan.with_corpus_facts()
     }
 
     /// The same arm, planned again for what its system really replied.
@@ -165,10 +194,12 @@ impl Plan {
             name: self.facts.name,
             spec: self.spec,
         };
-        Self::new(&arm, self.dataset, self.corpus, survey)
+        let mut plan = Self::new(&arm, self.dataset, self.corpus, survey)?;
+        plan.other = self.other;
+        Ok(plan)
     }
 
-    /// Indexes the corpus.
+    /// Indexes the corpus, unless that has been done.
     pub fn retriever(&self) -> Option<Retriever> {
         let passages = || self.corpus.as_ref().map(|corpus| corpus.passages.clone());
         let (spec, models) = (self.spec.retriever.as_ref()?, self.retriever_models.clone());
@@ -183,6 +214,11 @@ impl Plan {
     /// Whether anything would look at an answer's claims.
     pub fn reads_claims(&self) -> bool {
         self.facts.metrics.iter().any(|metric| metric.needs_judge())
+    }
+
+    /// Whether the judges are to hold the answer's claims against its passages.
+    pub fn grounds_claims(&self) -> bool {
+        self.facts.metrics.iter().any(|metric| metric.is_grounding())
     }
 
     /// The models that its detectors name.
@@ -223,7 +259,7 @@ fn check_sources(spec: &Spec, dataset: &Dataset, has_corpus: bool) -> Result<()>
     if spec.retriever.is_some() {
         return Err(
             Error::input(format!("{name} has no corpus and no contexts to search"))
-                .with_help("name a file of passages in `retriever.corpus`"),
+                .with_help("name a file of passages, or a folder of documents, in `retriever.corpus`"),
         );
     }
     if spec.generates() && !spec.retrieves() {
@@ -244,14 +280,14 @@ fn label_source(spec: &Spec, profile: &Profile) -> Option<LabelSource> {
     (has_answers && profile.with_references > 0).then_some(LabelSource::Gold)
 }
 
-fn retriever_facts(spec: &RetrieverSpec, corpus: Option<&Corpus>) -> RetrieverFacts {
+fn retriever_facts(spec: &RetrieverSpec, corpus: Option<&Corpus>, models: &RetrieverModels) -> RetrieverFacts {
     let source =
         corpus.map(|corpus| format!("{}, {} passages", corpus.name, corpus.passages.len()));
     RetrieverFacts {
-        method: Retriever::method(spec),
+        method: Retriever::method(spec, models.glossary.as_deref()),
         source: source.unwrap_or_else(|| "each example's own contexts".to_owned()),
         source_sha256: corpus.map(|corpus| corpus.sha256.clone()),
         top_k: Some(spec.top_k),
-        models: Vec::new(),
+        ..RetrieverFacts::default()
     }
 }
