@@ -20,6 +20,12 @@ pub struct Example {
     pub references: Vec<String>,
     /// Gold passages.
     pub relevance: Option<Relevance>,
+    /// Gold quotes, spans and documents. They outrank `relevance`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<crate::Evidence>,
+    /// Where the evidence lies in an arm's passages. `None` where `relevance` says it all.
+    #[serde(skip)]
+    pub gold: Option<Box<crate::Gold>>,
     /// With no relevant passage, retrieval scores 0, as in trec_eval, instead of not applying.
     pub scored_without_relevant: bool,
     pub answerable: Option<bool>,
@@ -68,6 +74,9 @@ pub struct Meta {
     /// As `YYYY-MM-DD`, so that dates order as text.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub date: Option<String>,
+    /// What stood for a date but is not clearly one day, kept so that it can be counted.
+    #[serde(skip)]
+    pub unread_date: Option<String>,
 }
 
 /// The part of a document that a chunk was cut from, in code points of the document's text.
@@ -76,6 +85,22 @@ pub struct Origin {
     pub document: String,
     pub start: usize,
     pub end: usize,
+}
+
+impl Example {
+    /// How many gold passages, or pieces of gold evidence, there are to find.
+    pub fn gold_count(&self) -> Option<usize> {
+        let pieces = self.gold.as_ref().map(|gold| gold.pieces.len());
+        pieces.or_else(|| Some(self.relevance.as_ref()?.relevant_count()))
+    }
+
+    /// Whether the passage is gold or holds some gold evidence; `None` if the data does not say.
+    pub fn is_relevant(&self, passage: &Passage) -> Option<bool> {
+        match &self.gold {
+            Some(gold) => Some(gold.pieces.iter().any(|piece| piece.touches(passage))),
+            None => Some(self.relevance.as_ref()?.grade(&passage.id) > 0),
+        }
+    }
 }
 
 impl Passage {

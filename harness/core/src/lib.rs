@@ -4,16 +4,22 @@
 
 pub mod calibration;
 mod claim_class;
+mod diagnosis;
 mod dollars;
 mod error;
 mod example;
 mod finding;
 pub mod gate;
+mod gold;
+mod glossary;
 pub mod hash;
 mod knowledge;
 mod language;
 pub mod manifest;
+mod meta;
+mod measured;
 mod metric;
+mod rubric_name;
 mod score;
 pub mod spec;
 pub mod suggest;
@@ -21,13 +27,18 @@ pub mod text;
 mod trial;
 
 pub use claim_class::{ClaimType, Stance};
+pub use diagnosis::{Cause, Counterfactual, Diagnosis, Symptom};
 pub use dollars::Dollars;
 pub use error::{Error, ErrorKind, Result};
 pub use example::{AnswerScoring, Example, LabelledSpan, Meta, Origin, Passage, Relevance};
 pub use finding::{Detection, Finding, Flag, Level};
+pub use glossary::{Glossary, Term};
+pub use gold::{Evidence, Fate, Gold, GoldPiece, GoldPlace};
 pub use knowledge::{Knowledge, Triple};
 pub use language::Language;
+pub use measured::{Checked, ClaimMatch, Grade, Measured, ReferenceChecks};
 pub use metric::{Direction, Metric};
+pub use rubric_name::RubricName;
 pub use score::{Reason, Score, Status};
 pub use trial::{
     Answer, CallRecord, Citation, CitationCheck, Claim, Hit, Judgement, Observed, Stage, Step,

@@ -198,7 +198,14 @@ fn gaps(profile: &Profile, spec: &DatasetSpec) -> Vec<String> {
             "answers whose leading <think> block is not scored: {count}"
         ));
     }
-    if profile.with_relevance > 0 && profile.max_contexts > 0 && profile.with_relevant_context == 0
+    if profile.with_unread_date > 0 {
+        let count = profile.with_unread_date;
+        notes.push(format!(
+            "examples with a context's date left out as not clearly one day, such as 2024-03-05: {count}"
+        ));
+    }
+    let with_ids = profile.with_relevance - profile.with_evidence;
+    if with_ids > 0 && profile.max_contexts > 0 && profile.with_relevant_context == 0
     {
         notes.push("no relevant id is the id of one of its example's contexts; check that both name passages in the same way".to_owned());
     }

@@ -9,7 +9,7 @@ use crate::container::{Place, Position};
 const SHOWN: usize = 5;
 
 /// The first few of a list, for a message.
-pub(crate) fn some(ids: &[impl std::fmt::Debug]) -> String {
+pub fn some(ids: &[impl std::fmt::Debug]) -> String {
     let shown: Vec<String> = ids.iter().take(SHOWN).map(|id| format!("{id:?}")).collect();
     match ids.len() - shown.len() {
         0 => shown.join(", "),

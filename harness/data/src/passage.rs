@@ -1,6 +1,8 @@
 //! A passage's fields, the same in a corpus row and in an example's contexts.
 
-use ragtrial_core::{Passage, Result};
+use std::sync::Arc;
+
+use ragtrial_core::{Meta, Passage, Result};
 use serde_json::{Map, Value};
 
 use crate::cell;
@@ -51,11 +53,12 @@ pub(crate) fn passage(mut fields: Map<String, Value>, number: u64) -> Result<Pas
         };
         !preference(field).is_some_and(is_outranked)
     });
+    let meta = Meta::from_fields(&fields);
     let mut cells = FIELDS.assign(fields)?;
     cells.require(Field::Text)?;
     let id = cells.take(Field::Id, cell::name)?;
     Ok(Passage {
-        meta: None,
+        meta,
         id: id.unwrap_or_else(|| number.to_string()),
         title: cells
             .take(Field::Title, cell::text)?
@@ -64,6 +67,12 @@ pub(crate) fn passage(mut fields: Map<String, Value>, number: u64) -> Result<Pas
             cell::text(value)?.ok_or_else(|| cell::unexpected("text", &Value::Null))
         })?,
     })
+}
+
+/// What stood for a date, but is not clearly one day.
+pub(crate) fn unread_dates(passages: &[Arc<Passage>]) -> impl Iterator<Item = &str> {
+    let all = passages.iter().filter_map(|passage| passage.meta.as_ref());
+    all.filter_map(|meta| meta.unread_date.as_deref())
 }
 
 pub(crate) fn has_text(fields: &Map<String, Value>) -> bool {

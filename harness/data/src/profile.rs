@@ -11,8 +11,11 @@ pub struct Profile {
     /// An empty answer counts: it is a refusal.
     pub with_answer: u64,
     pub with_references: u64,
-    /// Examples with at least one relevant id.
+    /// Examples with at least one relevant id, or with gold evidence.
     pub with_relevance: u64,
+    pub with_evidence: u64,
+    /// Examples with a context whose date is not clearly one day.
+    pub with_unread_date: u64,
     pub answerable: u64,
     pub unanswerable: u64,
     /// Examples that say whether their own answer is hallucinated.
@@ -36,6 +39,8 @@ pub(crate) struct Traits {
     answer: bool,
     references: bool,
     relevance: bool,
+    evidence: bool,
+    unread_date: bool,
     answerable: Option<bool>,
     labelled: bool,
     cites: bool,
@@ -63,6 +68,8 @@ impl Traits {
                 .relevance
                 .as_ref()
                 .is_some_and(|gold| gold.relevant_count() > 0),
+            evidence: !example.evidence.is_empty(),
+            unread_date: crate::passage::unread_dates(passages).next().is_some(),
             weight: example.weight.is_some(),
             relevant_context: example
                 .relevance
@@ -86,7 +93,9 @@ impl Profile {
         self.with_contexts += u64::from(traits.contexts.is_some());
         self.with_answer += u64::from(traits.answer);
         self.with_references += u64::from(traits.references);
-        self.with_relevance += u64::from(traits.relevance);
+        self.with_relevance += u64::from(traits.relevance || traits.evidence);
+        self.with_evidence += u64::from(traits.evidence);
+        self.with_unread_date += u64::from(traits.unread_date);
         self.answerable += u64::from(traits.answerable == Some(true));
         self.unanswerable += u64::from(traits.answerable == Some(false));
         self.labelled += u64::from(traits.labelled);

@@ -1,17 +1,28 @@
 //! Internal to ragtrial: scores as pure functions of records.
 
 mod citation;
+mod claims;
 mod cmrc;
 mod correctness;
+mod evidence;
 mod grounding;
+mod personal;
 mod refusal;
 mod retrieval;
+mod schema;
 mod squad;
+mod standards;
+mod toxicity;
 
 use ragtrial_core::{Answer, AnswerScoring, Judgement, Metric, Observed, Reason, Score, Trial};
 
 use correctness::Comparison;
 use retrieval::Ranking;
+
+pub use evidence::Staleness;
+pub use schema::Schema;
+pub use standards::{Explained, Standards};
+pub use toxicity::LIST as TOXIC_WORDS;
 
 /// What a score depends on beyond its own trial.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,7 +32,8 @@ pub struct Setting {
     pub citing: bool,
 }
 
-/// One trial's score, or `None` for a metric that exists only over a whole run.
+/// One trial's score, or `None` for a metric that exists only over a whole run, and for one that
+/// [`Standards::score`] gives.
 ///
 /// `judgement` is read by the metrics that need a judge.
 pub fn score(
@@ -52,9 +64,16 @@ pub fn score(
         Metric::RecallAt(k) => ranking(trial).map(|r| Score::Ok(r.recall(k))),
         Metric::PrecisionAt(k) => ranking(trial).map(|r| Score::Ok(r.precision(k))),
         Metric::NdcgAt(k) => ranking(trial).map(|r| Score::Ok(r.ndcg(k))),
+        Metric::PositionScoreAt(k) => ranking(trial).map(|r| Score::Ok(r.position_score(k))),
         Metric::Mrr => ranking(trial).map(|r| Score::Ok(r.reciprocal_rank())),
         Metric::Map => ranking(trial).map(|r| Score::Ok(r.average_precision())),
         Metric::RefusalPrecision | Metric::RefusalF1 | Metric::Auroc => return None,
+        Metric::ClaimPrecision | Metric::ClaimRecall | Metric::ClaimF1 => return None,
+        Metric::ContextPrecision | Metric::ContextRecall | Metric::TermAccuracy => return None,
+        Metric::StaleEvidence | Metric::DuplicateEvidence => return None,
+        Metric::OtherTenantEvidence | Metric::Toxicity | Metric::PersonalData => return None,
+        Metric::AnswerRelevancy | Metric::Coherence | Metric::JsonSchema => return None,
+        Metric::Rubric(_) => return None,
     };
     Some(score.unwrap_or_else(|unscored| unscored))
 }
@@ -69,6 +88,15 @@ pub fn wrong_against_gold(trial: &Trial, setting: &Setting) -> Option<bool> {
     }
     let compared = comparison(trial, setting).ok()?;
     Some(!compared.contains_gold() && compared.f1() < 0.5)
+}
+
+/// Whether one of the trial's gold answers stands in `text` as whole tokens.
+pub fn states_gold(trial: &Trial, text: &str, setting: &Setting) -> bool {
+    let answer = Answer {
+        text: text.to_owned(),
+        ..Answer::default()
+    };
+    Comparison::new(trial, &answer, setting.answer_scoring).is_some_and(|c| c.contains_gold())
 }
 
 /// What a metric reads, or the score that says why it cannot.
@@ -95,6 +123,10 @@ fn comparison(trial: &Trial, setting: &Setting) -> Input<Comparison> {
 }
 
 fn ranking(trial: &Trial) -> Input<Ranking<'_>> {
+    if let Some(gold) = &trial.example.gold {
+        let hits = observed(&trial.hits, Reason::NoContexts)?;
+        return Ok(Ranking::of_pieces(hits, gold));
+    }
     let relevance = trial.example.relevance.as_ref();
     let relevance =
         relevance.filter(|r| r.relevant_count() > 0 || trial.example.scored_without_relevant);

@@ -1,13 +1,16 @@
 //! trec_eval's measures of a ranking.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
-use ragtrial_core::{Hit, Relevance};
+use ragtrial_core::{Gold, Hit, Relevance};
 
 /// The grades of the retrieved passages, best first, beside the example's judgements.
 pub struct Ranking<'a> {
     grades: Vec<i32>,
-    relevance: &'a Relevance,
+    relevance: Cow<'a, Relevance>,
+    /// For gold that is matched by span, the rank at which each piece was complete.
+    found_at: Option<Vec<usize>>,
 }
 
 impl<'a> Ranking<'a> {
@@ -20,12 +23,38 @@ impl<'a> Ranking<'a> {
             .map(|id| relevance.grade(id));
         Self {
             grades: grades.collect(),
-            relevance,
+            relevance: Cow::Borrowed(relevance),
+            found_at: None,
+        }
+    }
+
+    /// Ranks the pieces of evidence in place of the chunks, so that the best ranking is the same
+    /// for every chunker. A piece stands where the hits complete it, or at the next free rank.
+    pub fn of_pieces(hits: &[Hit], gold: &Gold) -> Self {
+        let pieces = gold.pieces.iter();
+        let found = pieces.filter_map(|piece| Some((piece.found_at(hits)?, piece.grade)));
+        let mut found: Vec<_> = found.collect();
+        found.sort_unstable_by_key(|&(rank, grade)| (rank, -grade));
+        let mut grades = Vec::new();
+        for &(rank, grade) in &found {
+            grades.resize(grades.len().max(rank - 1), 0);
+            grades.push(grade);
+        }
+        let numbered = gold.pieces.iter().enumerate();
+        let all = numbered.map(|(number, piece)| (number.to_string(), piece.grade));
+        Self {
+            grades,
+            relevance: Cow::Owned(Relevance(all.collect())),
+            found_at: Some(found.into_iter().map(|(rank, _)| rank).collect()),
         }
     }
 
     pub fn recall(&self, k: usize) -> f64 {
-        share(self.found(k), self.relevance.relevant_count() as f64)
+        let found = match &self.found_at {
+            Some(ranks) => ranks.iter().filter(|&&rank| rank <= k).count() as f64,
+            None => self.found(k),
+        };
+        share(found, self.relevance.relevant_count() as f64)
     }
 
     /// Divides by `k` even when fewer passages came back.
@@ -43,6 +72,14 @@ impl<'a> Ranking<'a> {
             .collect();
         ideal.sort_unstable_by(|a, b| b.cmp(a));
         share(discounted_gain(&self.grades, k), discounted_gain(&ideal, k))
+    }
+
+    /// Rank i weighs 1/i, and the ideal ranking has every relevant passage at the top.
+    pub fn position_score(&self, k: usize) -> f64 {
+        let weigh = |sum: f64, rank: usize| sum + 1.0 / rank as f64;
+        let found = self.relevant_ranks().take_while(|&rank| rank <= k);
+        let ideal = 1..=k.min(self.relevance.relevant_count());
+        share(found.fold(0.0, weigh), ideal.fold(0.0, weigh))
     }
 
     pub fn reciprocal_rank(&self) -> f64 {

@@ -19,6 +19,8 @@ pub struct Prospect {
     pub failures: Option<(u64, String)>,
     pub forecasts: Vec<Forecast>,
     pub budget: Option<BudgetSpec>,
+    /// Some arm has a mitigation, whose every round is counted.
+    pub mitigates: bool,
 }
 
 /// Reads the call logs of `options`, and writes to neither folder.
@@ -42,6 +44,7 @@ pub fn dry_run(experiment: &Experiment, options: Options) -> Result<Prospect> {
         failures,
         forecasts: rehearsal.forecasts(),
         budget: budget::of(experiment)?,
+        mitigates: (experiment.arms.iter()).any(|arm| arm.spec.mitigation().is_some()),
     })
 }
 
@@ -67,7 +70,7 @@ async fn rehearse_arm(
         None => None,
     };
     let retriever = stages.plan.retriever();
-    for example in stages.plan.dataset.examples()? {
+    for example in stages.plan.examples()? {
         let example = Arc::new(example?);
         for run in 1..=stages.plan.spec.runs {
             rehearsal.next_trial();

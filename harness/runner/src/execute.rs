@@ -176,7 +176,7 @@ impl ArmRun {
     /// After a stop the trials under way are awaited, so that no answered call is lost.
     fn write_trials(self: &Arc<Self>, runtime: &Runtime, tables: &mut Tables) -> Result<Written> {
         let spec = &self.stages.plan.spec;
-        let examples = self.stages.plan.dataset.examples()?;
+        let examples = self.stages.plan.examples()?;
         let for_batches = usize::from(self.door.sends_batches()) * WAITING_FOR_BATCHES;
         let (sender, started) = sync_channel(for_batches.max(spec.concurrency * WAITING_PER_TRIAL));
         std::thread::scope(|scope| {

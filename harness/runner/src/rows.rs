@@ -3,11 +3,11 @@
 use ragtrial_core::hash::Hasher;
 use ragtrial_core::manifest::LabelSource;
 use ragtrial_core::{
-    Citation, Detection, Example, Flag, Hit, Judgement, Metric, Result, Score, Status, Trial,
+    Citation, Detection, Example, Flag, Hit, Judgement, Metric, Result, Score, Status, Step, Trial,
 };
 use ragtrial_data::folder::{
-    CallRow, ClaimRow, DetectionRow, RetrievedRow, RunFolder, ScoreRow, SpanRow, TableWriter,
-    TrialRow,
+    CallRow, ClaimRow, DetectionRow, DiagnosisRow, RetrievedRow, RunFolder, ScoreRow, SpanRow,
+    StepRow, TableWriter, TrialRow,
 };
 use ragtrial_detect::detectors::doubted;
 
@@ -20,6 +20,8 @@ pub struct Rows {
     claims: Vec<ClaimRow>,
     detections: Vec<DetectionRow>,
     spans: Vec<SpanRow>,
+    steps: Vec<StepRow>,
+    diagnosis: Option<DiagnosisRow>,
     scores: Vec<ScoreRow>,
     calls: Vec<CallRow>,
 }
@@ -33,12 +35,15 @@ impl Rows {
             claims: trial
                 .judgements
                 .iter()
+                .filter(|_| plan.grounds_claims())
                 .flat_map(|judged| layout.claims(judged))
                 .collect(),
             detections: (trial.detections.iter())
                 .map(|detection| layout.detection(detection))
                 .collect(),
             spans: layout.spans(),
+            diagnosis: crate::trial::diagnose::row(&plan.facts.name, trial),
+            steps: layout.steps(),
             scores: plan
                 .facts
                 .metrics
@@ -94,15 +99,14 @@ impl Layout<'_> {
                 references: example.references.clone(),
                 answerable: example.answerable,
                 label: self.plan.facts.labels.and_then(|source| match source {
-                    LabelSource::Dataset => example.hallucinated,
+                    LabelSource::Dataset => {
+                        (example.hallucinated).filter(|_| !answer.is_some_and(|a| a.generated))
+                    }
                     LabelSource::Gold => {
                         ragtrial_metrics::wrong_against_gold(self.trial, &self.plan.setting)
                     }
                 }),
-                n_relevant: example
-                    .relevance
-                    .as_ref()
-                    .map(|gold| gold.relevant_count() as u32),
+                n_relevant: example.gold_count().map(|count| count as u32),
                 group: example.group.clone(),
                 weight: example.weight,
                 example_hash: format!("{:016x}", example_hash(example)),
@@ -112,7 +116,11 @@ impl Layout<'_> {
     }
 
     fn retrieved(&self) -> Vec<RetrievedRow> {
-        let gold = self.trial.example.relevance.as_ref();
+        let example = &self.trial.example;
+        let found: Option<Vec<_>> = example.gold.as_ref().map(|gold| {
+            let ranks = gold.pieces.iter().map(|piece| piece.found_at(self.hits()));
+            ranks.flatten().collect()
+        });
         let row = |(rank, hit): (u32, &Hit)| {
             row!(
                 self,
@@ -120,7 +128,12 @@ impl Layout<'_> {
                     rank,
                     passage_id: hit.passage.id.clone(),
                     score: hit.score,
-                    relevant: gold.map(|gold| gold.grade(&hit.passage.id) > 0),
+                    relevant: example.is_relevant(&hit.passage),
+                    evidence_found: (found.as_ref()).map(|ranks| ranks
+                        .iter()
+                        .filter(|&&at| at == rank as usize)
+                        .count()
+                        as u32),
                     text: hit.passage.titled_text(),
                 }
             )
@@ -206,6 +219,22 @@ impl Layout<'_> {
         rows
     }
 
+    fn steps(&self) -> Vec<StepRow> {
+        let row = |(step, done): (u32, &Step)| {
+            row!(
+                self,
+                StepRow {
+                    step,
+                    method: done.method.to_owned(),
+                    action: done.action.to_owned(),
+                    subject: done.subject.clone(),
+                    value: done.value,
+                }
+            )
+        };
+        (1..).zip(&self.trial.steps).map(row).collect()
+    }
+
     fn score(&self, metric: Metric, judge: Option<&String>, score: &Score) -> ScoreRow {
         row!(
             self,
@@ -221,6 +250,11 @@ impl Layout<'_> {
 
     fn scores(&self, metric: Metric) -> Vec<ScoreRow> {
         let row = |judged: Option<&Judgement>| {
+            if let Some(found) = self.plan.standards.score(metric, self.trial, judged) {
+                let mut row = self.score(metric, judged.map(|judged| &judged.judge), &found.score);
+                row.reason = row.reason.or(found.explanation);
+                return Some(row);
+            }
             let score = ragtrial_metrics::score(metric, self.trial, judged, &self.plan.setting)?;
             Some(self.score(metric, judged.map(|judged| &judged.judge), &score))
         };
@@ -278,10 +312,13 @@ pub fn example_hash(example: &Example) -> u64 {
     let gold = (
         &example.question,
         &example.references,
-        &example.relevance,
+        (example.gold.as_ref()).map_or(&example.relevance, |gold| &gold.given),
         example.answerable,
     );
     hasher.update(serde_json::json!(gold).to_string());
+    if !example.evidence.is_empty() {
+        hasher.update(serde_json::json!(example.evidence).to_string());
+    }
     hasher.number()
 }
 
@@ -292,6 +329,8 @@ pub struct Tables {
     claims: TableWriter<ClaimRow>,
     detections: TableWriter<DetectionRow>,
     spans: TableWriter<SpanRow>,
+    steps: TableWriter<StepRow>,
+    diagnoses: TableWriter<DiagnosisRow>,
     scores: TableWriter<ScoreRow>,
     calls: TableWriter<CallRow>,
 }
@@ -304,6 +343,8 @@ impl Tables {
             claims: folder.writer()?,
             detections: folder.writer()?,
             spans: folder.writer()?,
+            steps: folder.writer()?,
+            diagnoses: folder.writer()?,
             scores: folder.writer()?,
             calls: folder.writer()?,
         })
@@ -319,6 +360,8 @@ impl Tables {
             .try_for_each(|row| self.claims.push(row))?;
         (rows.detections.into_iter()).try_for_each(|row| self.detections.push(row))?;
         (rows.spans.into_iter()).try_for_each(|row| self.spans.push(row))?;
+        (rows.steps.into_iter()).try_for_each(|row| self.steps.push(row))?;
+        (rows.diagnosis.into_iter()).try_for_each(|row| self.diagnoses.push(row))?;
         rows.scores
             .into_iter()
             .try_for_each(|row| self.scores.push(row))?;
@@ -333,6 +376,8 @@ impl Tables {
         self.claims.finish()?;
         self.detections.finish()?;
         self.spans.finish()?;
+        self.steps.finish()?;
+        self.diagnoses.finish()?;
         self.scores.finish()?;
         self.calls.finish()
     }

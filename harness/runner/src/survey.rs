@@ -31,6 +31,8 @@ pub struct Survey {
     pub multilingual: bool,
     /// Replies that an earlier invocation logged.
     pub reused: u64,
+    /// Replies with a passage whose date is not clearly one day.
+    pub with_unread_date: u64,
 }
 
 impl Survey {
@@ -39,7 +41,7 @@ impl Survey {
         let (bar, mut opening) = (progress_bar(plan.trials()), Opening::new(plan));
         let (mut survey, mut stop, mut under_way) = (Self::default(), None, JoinSet::new());
         let mut waiting = (0..)
-            .zip(plan.dataset.examples()?)
+            .zip(plan.examples()?)
             .flat_map(|(index, example)| {
                 let example = example.map(Arc::new);
                 (1..=plan.spec.runs).map(move |run| (index, example.clone(), run))
@@ -113,6 +115,8 @@ impl Survey {
         self.cites = self.cites || !text::citation_marks(answer, &ids).is_empty();
         self.multilingual = self.multilingual || texts.any(text::needs_multilingual);
         self.most_passages = self.most_passages.max(hits.len());
+        let mut about = hits.iter().filter_map(|hit| hit.passage.meta.as_ref());
+        self.with_unread_date += u64::from(about.any(|meta| meta.unread_date.is_some()));
         self.reused += u64::from(begun.reused);
     }
 }

@@ -2,11 +2,17 @@
 //!
 //! Doc comments here are also the descriptions in the JSON Schema that editors show.
 
+mod chunker;
 mod dataset;
 mod detectors;
+mod diagnosis;
+mod mitigation;
+mod measures;
 mod model;
 mod money;
+mod policy;
 mod prompts;
+mod retrieval;
 mod stages;
 mod system;
 
@@ -14,11 +20,17 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use chunker::*;
 pub use dataset::*;
 pub use detectors::*;
+pub use diagnosis::*;
+pub use mitigation::*;
+pub use measures::*;
 pub use model::*;
 pub use money::*;
+pub use policy::*;
 pub use prompts::*;
+pub use retrieval::*;
 pub use stages::*;
 pub use system::*;
 
@@ -42,6 +54,15 @@ pub struct Spec {
     /// Left out, the dataset's answers are scored.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub generator: Option<GeneratorSpec>,
+    /// Repairs each trial on its way: `corrective`, `self-reflective`, `forward-looking` or `none`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mitigation: Option<MitigationSpec>,
+    /// Declines before generating when the evidence looks weak: a threshold, or `sweep`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<RefusalSpec>,
+    /// Acts on each answer: `by-risk`, `cite`, `annotate`, `correct`, `reject` or `none`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after_answer: Option<AfterAnswerSpec>,
     /// Your own system, in place of the retriever, the generator or both.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub system: Option<SystemSpec>,
@@ -58,9 +79,15 @@ pub struct Spec {
     /// name, or a map with `kind` and its settings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub detectors: Vec<DetectorSpec>,
+    /// Finds the stage at which each bad answer went wrong: `attribute` or `confirm`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diagnosis: Option<DiagnosisSpec>,
     /// Left out, all that the data allows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub metrics: Option<Vec<String>>,
+    /// The settings of metrics such as `toxicity` and `json_schema`, and your own rubrics.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measures: Option<MeasuresSpec>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub prompts: Option<PromptsSpec>,
     /// How many times each example is tried.

@@ -5,14 +5,34 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::{CommunitiesSpec, FilterSpec, HybridWeights, RankFusion};
+
 /// Finds passages for each question. A kind alone is short for `{kind: ...}`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct RetrieverSpec {
     pub kind: RetrieverKind,
-    /// For `dense`, the embedding model: a name from `models`, or `PROVIDER/MODEL`.
+    /// For `dense` and `hybrid`, the embedding model: a name from `models`, or `PROVIDER/MODEL`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<String>,
+    /// For `hybrid`, how its parts are joined. Left out, by `weights`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fusion: Option<RankFusion>,
+    /// For `hybrid`. Left out, vector 0.6, keyword 0.3 and graph 0.1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weights: Option<HybridWeights>,
+    /// For `communities`. A model alone is short for `{model: ...}`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub communities: Option<CommunitiesSpec>,
+    /// A language model that turns the question into the query.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rewrite: Option<String>,
+    /// A file of terms. The other names of those in the question are added to the query.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub glossary: Option<PathBuf>,
+    /// Searches only the passages of a tenant, a version or a span of dates.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filter: Option<FilterSpec>,
     /// Orders the best passages again before `top_k` are kept.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rerank: Option<RerankSpec>,
@@ -22,6 +42,12 @@ pub struct RetrieverSpec {
     /// The passages to search. Left out, the dataset's corpus, or each example's own contexts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub corpus: Option<PathBuf>,
+    /// Left out, a folder's documents are cut by `recursive`, and other passages are not cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chunker: Option<super::ChunkerSpec>,
+    /// Counts and lists the corpus's files that cannot be read, instead of stopping.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub skip_bad_files: bool,
     /// BM25's term-frequency saturation.
     #[schemars(range(min = 0, max = 100))]
     pub k1: f64,
@@ -38,9 +64,17 @@ impl Default for RetrieverSpec {
         Self {
             kind: RetrieverKind::Bm25,
             model: None,
+            fusion: None,
+            weights: None,
+            communities: None,
+            rewrite: None,
+            glossary: None,
+            filter: None,
             rerank: None,
             top_k: 5,
             corpus: None,
+            chunker: None,
+            skip_bad_files: false,
             k1: 0.9,
             b: 0.4,
             drop_self_matches: false,
@@ -53,6 +87,9 @@ impl Default for RetrieverSpec {
 pub enum RetrieverKind {
     Bm25,
     Dense,
+    Graph,
+    Communities,
+    Hybrid,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

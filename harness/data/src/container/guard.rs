@@ -1,4 +1,4 @@
-//! The Parquet and XLSX libraries panic on some damaged files. Users get an error instead.
+//! The Parquet, XLSX and PDF libraries panic on some damaged files. Users get an error instead.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -12,7 +12,7 @@ thread_local! {
 }
 
 /// Whatever `read` was using must not be used again after an error.
-pub(super) fn guarded<T>(path: &Path, read: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(crate) fn guarded<T>(path: &Path, read: impl FnOnce() -> Result<T>) -> Result<T> {
     // The hook prints a panic before it can be caught. All other panics still reach it.
     static QUIETED: Once = Once::new();
     QUIETED.call_once(|| {

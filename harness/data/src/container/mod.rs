@@ -25,6 +25,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 pub(crate) use self::files::{file_name, find, sha256, stem};
+pub(crate) use self::guard::guarded;
 
 const GZIP_MAGIC: &[u8] = &[0x1f, 0x8b];
 const BUFFER_BYTES: usize = 1 << 16;
@@ -227,6 +228,18 @@ impl Table {
             format!("{name} is not UTF-8; it was read as {encoding}")
         })
     }
+}
+
+/// A document's text, which may be empty, and the name of its encoding where that is a guess.
+pub(crate) fn document_text(path: &Path) -> Result<(String, Option<&'static str>)> {
+    let cannot_read = |cause| Error::cannot_read(path, cause);
+    let encoding = text::encoding(path, &head(bytes(path)?, 4).map_err(cannot_read)?)?;
+    let text = limits::hold(text::decoded(path, encoding)?).map_err(cannot_read)?;
+    let text = String::from_utf8(text).ok();
+    let text = text.filter(|text| !is_binary(text.as_bytes()));
+    let text = text.ok_or_else(|| Error::cannot_read(path, "it is not a text file"))?;
+    let is_guess = encoding.output_encoding() != UTF_8;
+    Ok((text, is_guess.then(|| encoding.name())))
 }
 
 fn text_kind(path: &Path, encoding: &'static Encoding) -> Result<Kind> {

@@ -13,7 +13,7 @@ use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
 use ragtrial_core::{Error, Result};
 
 pub use rows::{
-    CallRow, ClaimRow, DetectionRow, RetrievedRow, ScoreRow, SliceRow, SpanRow, SummaryRow,
+    CallRow, ClaimRow, DetectionRow, DiagnosisRow, RetrievedRow, ScoreRow, SliceRow, SpanRow, StepRow, SummaryRow,
     TrialRow, UsageRow,
 };
 pub use table::{Row, TableWriter};
@@ -22,12 +22,14 @@ const MANIFEST: &str = "manifest.json";
 const LOCK: &str = ".ragtrial-lock";
 
 /// The names of all tables.
-pub const TABLES: [&str; 10] = [
+pub const TABLES: [&str; 12] = [
     TrialRow::TABLE,
     RetrievedRow::TABLE,
     ClaimRow::TABLE,
     DetectionRow::TABLE,
     SpanRow::TABLE,
+    StepRow::TABLE,
+    DiagnosisRow::TABLE,
     ScoreRow::TABLE,
     CallRow::TABLE,
     UsageRow::TABLE,
@@ -37,6 +39,9 @@ pub const TABLES: [&str; 10] = [
 
 /// Lists the dataset's rows that could not be read.
 pub const SKIPPED_ROWS: &str = "skipped-rows.txt";
+
+/// Lists the corpus's files that gave no passage.
+pub const SKIPPED_FILES: &str = "skipped-files.txt";
 
 /// The gates' rules and results.
 pub const GATES: &str = "gates.json";
@@ -52,7 +57,7 @@ pub const DETECTOR_RESULTS: &str = "detectors.json";
 pub const JUDGE_RESULTS: &str = "judges.json";
 
 /// What a run derives anew each time, beside its tables.
-const DERIVED: [&str; 8] = [
+const DERIVED: [&str; 9] = [
     JUDGE_RESULTS,
     LABEL_RESULTS,
     DETECTOR_RESULTS,
@@ -61,6 +66,7 @@ const DERIVED: [&str; 8] = [
     "report.html",
     "report.md",
     SKIPPED_ROWS,
+    SKIPPED_FILES,
 ];
 
 #[derive(Debug)]

@@ -20,7 +20,7 @@ table! {
         answerable: Option<bool>,
         /// Whether the answer is hallucinated; the manifest says by whose word.
         label: Option<bool>,
-        /// How many gold passages the example has.
+        /// How many gold passages, or pieces of gold evidence, the example has.
         n_relevant: Option<u32>,
         /// Examples of one group are one cluster in intervals.
         group: Option<String>,
@@ -42,6 +42,8 @@ table! {
         passage_id: String,
         score: Option<f64>,
         relevant: Option<bool>,
+        /// Where gold is matched by span: how many of its pieces are first complete at this rank.
+        evidence_found: Option<u32>,
         text: String,
     }
 }
@@ -105,6 +107,54 @@ table! {
         risk: f64,
         reason: String,
     }
+}
+
+table! {
+    /// One thing that a method did in a trial, such as searching again.
+    StepRow in "steps" {
+        arm: String,
+        run: u32,
+        example_id: String,
+        /// Counts from 1 in each trial.
+        step: u32,
+        method: String,
+        action: String,
+        /// A query, a passage's id, a claim or a draft.
+        subject: Option<String>,
+        /// The figure that decided it.
+        value: Option<f64>,
+    }
+}
+
+table! {
+    /// Whether one trial's answer is bad, and at which stage it went wrong.
+    DiagnosisRow in "diagnoses" {
+        arm: String,
+        run: u32,
+        example_id: String,
+        /// Not ok where there is no telling whether the answer is bad.
+        status: Status,
+        reason: Option<String>,
+        /// Null for a sound answer, as is the cause.
+        symptom: Option<String>,
+        cause: Option<String>,
+        /// Whether the replays came out as the cause predicts; null where none could test it.
+        confirmed: Option<bool>,
+        evidence: Vec<String>,
+        /// The stage that kept some gold evidence from the trial, even if it did no harm.
+        lost_in: Option<String>,
+        /// `sound`, or the symptom of the answer that follows. Null without that replay.
+        with_gold: Option<String>,
+        answer_with_gold: Option<String>,
+        with_other_retriever: Option<String>,
+        answer_with_other_retriever: Option<String>,
+        answer_without_context: Option<String>,
+        replay_failures: Vec<String>,
+    }
+}
+
+impl DiagnosisRow {
+    pub const SOUND: &str = "sound";
 }
 
 table! {

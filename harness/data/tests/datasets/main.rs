@@ -2,6 +2,7 @@
 
 mod answers;
 mod benchmarks;
+mod corpus;
 mod layouts;
 mod limits;
 mod native;

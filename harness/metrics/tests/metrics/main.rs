@@ -1,7 +1,9 @@
 //! Scores against reference implementations, and against values worked by hand.
 
 mod answers;
+mod evidence;
 mod judged;
+mod named;
 mod refusals;
 mod retrieval;
 

@@ -1,7 +1,7 @@
 //! Reads the answer and the passages out of a system's reply.
 
 use ragtrial_core::spec::{HttpSpec, SystemRole};
-use ragtrial_core::{Error, Hit, Passage, Result};
+use ragtrial_core::{Error, Hit, Meta, Passage, Result};
 use serde_json::Value;
 
 use super::path::Path;
@@ -152,7 +152,7 @@ impl Reader {
                 id: id.unwrap_or_else(|| (index + 1).to_string()),
                 title: text(&field(&titles, "title")),
                 text: words.unwrap_or_default(),
-                meta: None,
+                meta: item.as_object().and_then(Meta::from_fields),
             };
             let score = text(&field(&scores, "score")).and_then(|score| score.parse().ok());
             hits.push(Hit {

@@ -2,6 +2,48 @@
 # A placeholder that is named after a kind is translated in turn; any other is kept as it is.
 
 note:
+  - from: "`{name}` both acted on these answers and scores them, so it flatters them. Score them with another judge, or against gold answers."
+    to: "`{name}` 既处理了这些回答，又为它们评分，因此分数偏高。请改用其他评审，或对照标准答案评分。"
+  - from: Given answers cannot be asked for again, so their causes are attributed and not confirmed.
+    to: 给定的回答无法重答，因此其原因只是归因，未经证实。
+  - from: "A system that finds its own passages cannot be handed others, so causes are attributed and not confirmed. With `system.role: generator` it can."
+    to: "自行检索的系统无法接收其他段落，因此各原因只是归因，未经证实。设置 `system.role: generator` 后即可重答。"
+  - from: "{n} of {all} passages have no `{key}`, so they are never retrieved. `retriever.filter.missing: keep` lets them pass."
+    to: "{all} 个段落中有 {n} 个没有 `{key}`，因此不会被检索到。设置 `retriever.filter.missing: keep` 可保留它们。"
+  - from: "{n} of {all} passages have no `{key}`, and pass that filter for every question."
+    to: "{all} 个段落中有 {n} 个没有 `{key}`，它们对每个问题都能通过该过滤条件。"
+  - from: "`{name}` is also the critic that chose these answers, so it flatters them."
+    to: "`{name}` 同时是挑选这些回答的评判者，因此它给出的分数偏高。"
+  - from: "`rubric:{name}` was not scored, since `metrics` does not name it."
+    to: "`metrics` 未列出 `rubric:{name}`，因此没有为它评分。"
+  - from: "corpus files left out as unreadable: {n} ({files})"
+    to: 语料中有 {n} 个文件无法读取，已略去（{files}）
+  - from: "corpus files left out as not text, Markdown, HTML or PDF: {n} ({files})"
+    to: 语料中有 {n} 个文件不是文本、Markdown、HTML 或 PDF，已略去（{files}）
+  - from: "corpus files left out as having no text: {n} ({files})"
+    to: 语料中有 {n} 个文件没有文字，已略去（{files}）
+  - from: "corpus files that are not UTF-8, read by a guess: {n} ({files})"
+    to: 语料中有 {n} 个文件不是 UTF-8 编码，已按推测的编码读取（{files}）
+  - from: "PDF pages with no text, which may be scans: {n} ({pages})"
+    to: 有 {n} 个 PDF 页面没有文字，可能是扫描件（{pages}）
+  - from: "corpus dates left out as not clearly one day, such as 2024-03-05: {n} ({dates})"
+    to: 语料中有 {n} 个日期无法确定是哪一天，已略去（{dates}）；请写成 2024-03-05 的形式
+  - from: "examples with a context's date left out as not clearly one day, such as 2024-03-05: {n}"
+    to: 有 {n} 个样本的上下文日期无法确定是哪一天，已略去；请写成 2024-03-05 的形式
+  - from: "the system's replies with a passage's date left out as not clearly one day, such as 2024-03-05: {n}"
+    to: 系统有 {n} 条回复中的段落日期无法确定是哪一天，已略去；请写成 2024-03-05 的形式
+  - from: "documents with nothing for the `{name}` chunker to go by: {n} ({ids})"
+    to: 有 {n} 篇文档没有可供 `{name}` 切分器依据的标记（{ids}）
+  - from: "chunks over the size, to keep a table or code block whole: {n} ({ids})"
+    to: 为保持表格或代码块完整，有 {n} 个文本块超过了设定长度（{ids}）
+  - from: "gold evidence that no single chunk holds: {n} of {all} pieces, for {ids}"
+    to: "{all} 条标准证据中有 {n} 条没有完整落在任何一个文本块内，涉及样本 {ids}"
+  - from: "gold evidence that is not in the parsed text: {n} of {all} pieces, for {ids}"
+    to: "{all} 条标准证据中有 {n} 条在解析出的文本里找不到，涉及样本 {ids}"
+  - from: "gold evidence in a file that was left out: {n} of {all} pieces, for {ids}"
+    to: "{all} 条标准证据中有 {n} 条位于被略去的文件中，涉及样本 {ids}"
+  - from: "gold evidence in no document of the corpus: {n} of {all} pieces, for {ids}"
+    to: "{all} 条标准证据中有 {n} 条所指的文档不在语料中，涉及样本 {ids}"
   - from: A calibration was fitted on answers that are scored here, so its detector looks better than it is. Report on other data.
     to: 校准文件是在本次评分的回答上拟合的，因此相应检测器的结果偏于乐观。请换用其他数据来报告。
   - from: "The samples of `{kind}` were identical for every question. If their source ignores the temperature or caches its replies, a low risk means nothing."
@@ -110,6 +152,20 @@ note:
     to: 对于非拉丁字母的文本，`nli` 使用多语言模型 {model}。
 
 reason:
+  - from: "references without claims"
+    to: "标准答案不含论断"
+  - from: "no question"
+    to: "没有问题"
+  - from: "no glossary term in the question"
+    to: "问题不含术语表中的术语"
+  - from: "example without a tenant"
+    to: "样本未注明租户"
+  - from: "passages without tenants"
+    to: "段落未注明租户"
+  - from: "passages without dates or versions"
+    to: "段落未注明日期或版本"
+  - from: "no passages or references for the rubric"
+    to: "缺少评分标准所需的段落或标准答案"
   - from: empty cell
     to: 单元格为空
   - from: unknown to the knowledge base
@@ -194,6 +250,30 @@ reason:
     to: 没有可以回答的问题
 
 failure:
+  - from: "the reranker scores outside 0 to 1; leave it out of `weights`"
+    to: "重排模型的分数不在 0 到 1 之间；请不要在 `weights` 中列出它"
+  - from: "refusal: {failure}"
+    to: "refusal：{failure}"
+  - from: "after_answer: {failure}"
+    to: "after_answer：{failure}"
+  - from: the correction has no end
+    to: 修正后的回答没有写完
+  - from: "the generator gave no log-probabilities, which `forward-looking` needs"
+    to: "生成器没有给出对数概率，而 `forward-looking` 需要它"
+  - from: "the reranker scores outside 0 to 1; have its server normalise, or use `grader`"
+    to: "重排模型的分数不在 0 到 1 之间；请让其服务端归一化，或改用 `grader`"
+  - from: "corrective: {failure}"
+    to: "corrective：{failure}"
+  - from: "self-reflective: {failure}"
+    to: "self-reflective：{failure}"
+  - from: "forward-looking: {failure}"
+    to: "forward-looking：{failure}"
+  - from: "metric {name}: {failure}"
+    to: "指标 {name}：{failure}"
+  - from: "the embeddings have no cosine"
+    to: "无法计算向量的余弦"
+  - from: "the model chose no level"
+    to: "模型没有选出等级"
   - from: the example has no contexts to answer from
     to: 样本没有可供作答的上下文
   - from: the answer ends inside its <think> block
@@ -216,6 +296,46 @@ failure:
     to: 成员 {name}：{failure}
 
 method:
+  - from: declines when the weighted mean of its signals is low
+    to: 各信号的加权平均值过低时拒答
+  - from: checks each answer, and acts on it
+    to: 核查每个回答并加以处理
+  - from: rewrites what is not supported
+    to: 重写没有依据的内容
+  - from: "drops bad passages, and searches again"
+    to: "丢弃不合格的段落，并再次检索"
+  - from: "checks each draft, searches again and revises"
+    to: "核查每份草稿，再次检索并修改"
+  - from: "searches again at unsure tokens, and writes on"
+    to: "在不确定的词元处再次检索，然后续写"
+  - from: "grades each passage"
+    to: "为每个段落打分"
+  - from: "writes the next query"
+    to: "撰写下一个查询"
+  - from: "decides whether to search"
+    to: "决定是否检索"
+  - from: "cosine of the question and three questions written from the answer"
+    to: "问题与由回答反推的三个问题的余弦相似度"
+  - from: "cosine of the question and the answer"
+    to: "问题与回答的余弦相似度"
+  - from: "the likeliest level of a rubric"
+    to: "评分标准中概率最高的等级"
+  - from: "the level of a rubric that a language model chooses"
+    to: "由语言模型按评分标准选定等级"
+  - from: "validation by a JSON Schema"
+    to: "按 JSON Schema 校验"
+  - from: "a glossary's terms, by any of their names"
+    to: "术语表中的术语，按其任一名称匹配"
+  - from: "a list of words and phrases"
+    to: "词语和短语表"
+  - from: "the passages' dates and versions"
+    to: "段落的日期和版本"
+  - from: "the passages' tenants"
+    to: "段落的租户"
+  - from: "shared ids, terms and source spans"
+    to: "相同的 id、词项和原文区间"
+  - from: "patterns and check digits"
+    to: "格式匹配与校验位"
   - from: "claims against the triples of a knowledge base"
     to: "用知识库的三元组核对各条论断"
   - from: "exact checks of dates, arithmetic, bounds, contradictions and rules"
@@ -266,12 +386,34 @@ method:
     to: 比较回答“是”与“否”的概率
   - from: "{method}, top {n} reranked by {model}"
     to: "{method}，前 {n} 个由 {model} 重排"
+  - from: "{method}, expanded from the glossary {hash}"
+    to: "{method}，按术语表 {hash} 扩展查询"
+  - from: "{method}, question rewritten by {model}"
+    to: "{method}，问题由 {model} 改写"
+  - from: "{method}, filtered by {filter}"
+    to: "{method}，过滤条件 {filter}"
   - from: "{method}, without self-matches"
     to: "{method}，排除问题自身"
+  - from: "hybrid by weights: {searches}"
+    to: 加权混合检索：{searches}
+  - from: "hybrid by reciprocal rank: {searches}"
+    to: 倒数排名融合检索：{searches}
+  - from: entity graph
+    to: 实体图检索
+  - from: "entity graph with community summaries ({model}; communities of up to {size}; places: {n})"
+    to: 带社区摘要的实体图检索（{model}；每个社区至多 {size} 个段落；摘要占 {n} 个位置）
   - from: dense ({model}, exact cosine)
     to: 稠密检索（{model}，精确余弦相似度）
   - from: the majority of {members}
     to: "{members} 的多数意见"
+
+searches:
+  - {from: "{search} + {searches}", to: "{search} + {searches}"}
+  - {from: "{search}", to: "{search}"}
+
+search:
+  - {from: "{weight} × {method}", to: "{weight} × {method}"}
+  - {from: "{method}", to: "{method}"}
 
 likeness:
   - {from: entailment, to: 蕴含关系}
@@ -332,6 +474,22 @@ role:
     to: 评审模型
 
 purpose:
+  - {from: a model that turns questions into queries, to: 把问题改写为查询的模型}
+  - {from: a model that summarises communities, to: 为社区撰写摘要的模型}
+  - from: "a language model that grades passages"
+    to: "为段落打分的语言模型"
+  - from: "a language model that writes the next query"
+    to: "撰写下一个查询的语言模型"
+  - from: "a language model that decides whether to search"
+    to: "决定是否检索的语言模型"
+  - from: "a generator that revises its draft"
+    to: "修改草稿的生成器"
+  - from: "a generator that continues its draft"
+    to: "续写草稿的生成器"
+  - from: "a model that grades by a rubric"
+    to: "按评分标准打分的模型"
+  - from: "a model that writes questions for an answer"
+    to: "由回答反推问题的模型"
   - from: "a language model that compares samples"
     to: "比较采样回答的语言模型"
   - from: a model that makes atomic claims
@@ -352,3 +510,67 @@ rgb_passages:
     to: 的只有噪声段落，并算作无法回答
   - from: its falsified and noise passages, and the true answer as gold
     to: 其被篡改的段落和噪声段落，并以真实答案为标准答案
+
+diagnosis:
+  - from: All the gold evidence was among the passages.
+    to: 标准证据全部在所给段落之中。
+  - from: The gold answer stands in passage {id}.
+    to: 标准答案出现在段落 {id} 中。
+  - from: Passage {id} has the gold answer, and was not retrieved.
+    to: 段落 {id} 含有标准答案，但未被检索到。
+  - from: The passages lack the gold evidence “{what}”.
+    to: 所给段落中缺少标准证据“{what}”。
+  - from: No single chunk holds the gold evidence “{what}”.
+    to: 没有任何一个分块完整包含标准证据“{what}”。
+  - from: The parsed text lacks the gold evidence “{what}”.
+    to: 解析出的文本中缺少标准证据“{what}”。
+  - from: The gold document “{what}” could not be read.
+    to: 无法读取标准文档“{what}”。
+  - from: The corpus lacks the gold document “{what}”.
+    to: 语料库中没有标准文档“{what}”。
+  - from: The corpus's copy of “{id}” lacks the gold answer, which the dataset's copy has.
+    to: 数据集中的“{id}”含有标准答案，语料库中的同一段落却没有。
+  - from: The data says that the passages hold no answer.
+    to: 数据标明段落中没有答案。
+  - from: The judge finds the gold answer in the passages.
+    to: 评审认为段落支持标准答案。
+  - from: The judge does not find the gold answer in the passages. Without gold evidence, a fault of parsing would look the same.
+    to: 评审认为段落不支持标准答案。没有标准证据时，解析出错也会有同样的表现。
+  - from: "The gold answer is not in them: parsing lost it, or it has to be worked out."
+    to: 其中没有标准答案：或是解析时丢失，或是需要推算。
+  - from: "The gold answer was not judged: {failure}"
+    to: 未能评审标准答案：{failure}
+  - from: Nothing shows whether the passages held what the question needs.
+    to: 无从判断段落中是否有回答该问题所需的内容。
+  - from: The passages support “{claim}”, but it cites none that do.
+    to: 段落支持“{claim}”，但它没有引用能支持它的段落。
+  - from: The judge finds no support for “{claim}”.
+    to: 评审认为“{claim}”没有依据。
+  - from: The gold evidence alone mends the answer.
+    to: 只用标准证据重答，问题消失。
+  - from: From the gold evidence alone, the answer is still bad.
+    to: 只用标准证据重答，回答仍不合格。
+  - from: The other retriever mends the answer.
+    to: 改用另一检索器重答，问题消失。
+  - from: With the other retriever, the answer is still bad.
+    to: 改用另一检索器重答，回答仍不合格。
+  - from: A rule of the pipeline declined, and not the model.
+    to: 拒答出自流水线的规则，而非模型。
+  - from: It declined with the evidence before it.
+    to: 证据已经给出，却仍然拒答。
+  - from: The generator only quotes the passages.
+    to: 该生成器只会摘录段落。
+  - from: The wrong answer was taken from the passages.
+    to: 错误的答案取自所给段落。
+  - from: What it says is in neither the passages nor the question.
+    to: 它所说的内容既不在段落中，也不在问题中。
+  - from: Only an answer without passages could tell memory from misreading.
+    to: 只有不给段落重答，才能分清是凭记忆作答还是误读。
+  - from: Without any passages, the model says the same.
+    to: 不给任何段落时，模型也这样说。
+  - from: Without any passages, the model says something else.
+    to: 不给任何段落时，模型的说法不同。
+  - from: The answer is one of a few choices, so memory cannot be told from a guess.
+    to: 答案只是少数几个选项之一，无法分清是记忆还是猜测。
+  - from: "The model does not say so without passages: it was made up, or the judge is mistaken."
+    to: 不给段落时模型并不这样说：或是编造，或是评审误判。

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use ragtrial_core::manifest::{ArmFacts, Manifest};
 use ragtrial_core::{Error, Metric, Result};
 use ragtrial_data::folder::{
-    CallRow, ClaimRow, DetectionRow, RetrievedRow, Row, RunFolder, ScoreRow, SpanRow, TrialRow,
+    CallRow, ClaimRow, DetectionRow, DiagnosisRow, RetrievedRow, Row, RunFolder, ScoreRow, SpanRow,
+    StepRow, TrialRow,
 };
 
 use super::detectors::{Floors, is_about_detectors, is_cascade};
@@ -23,6 +24,9 @@ pub struct Tables {
     pub detections: Option<Stream<DetectionRow>>,
     /// `None` without detectors.
     pub spans: Option<Stream<SpanRow>>,
+    pub diagnoses: Option<Stream<DiagnosisRow>>,
+    /// `None` without a refusal policy.
+    pub steps: Option<Stream<StepRow>>,
     /// `None` where no arm ranks them.
     pub(super) floors: Option<Floors>,
     pub(super) labels: Matched,
@@ -59,13 +63,19 @@ impl Tables {
             spans: has_detectors
                 .then(|| Stream::open(folder, &["judge"], |row: &SpanRow| &row.arm))
                 .transpose()?,
+            diagnoses: super::diagnosis::open(folder, manifest)?,
+            steps: super::sweep::open(folder, manifest)?,
             floors: has_floors.then(|| Floors::open(folder)).transpose()?,
             detections: has_cascade
                 .then(|| Stream::open(folder, &["detector", "tier"], |row: &DetectionRow| &row.arm))
                 .transpose()?,
             trials: Stream::open(folder, &trials, |row: &TrialRow| &row.arm)?,
             scores: Stream::open(folder, &scores, |row: &ScoreRow| &row.arm)?,
-            retrieved: Stream::open(folder, &["rank", "relevant"], |row: &RetrievedRow| &row.arm)?,
+            retrieved: Stream::open(
+                folder,
+                &["rank", "relevant", "evidence_found"],
+                |row: &RetrievedRow| &row.arm,
+            )?,
             claims: Stream::open(folder, &claims, |row: &ClaimRow| &row.arm)?,
             labels,
         })

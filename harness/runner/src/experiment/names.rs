@@ -1,6 +1,6 @@
 //! What the names of models, judges, metrics and formats in a spec stand for.
 
-use ragtrial_core::spec::{GeneratorSpec, ModelSpec, RetrieverKind, SENTENCES, Spec};
+use ragtrial_core::spec::{GeneratorSpec, ModelSpec, SENTENCES, Spec};
 use ragtrial_core::{Error, Metric, Result, suggest};
 
 use super::Arm;
@@ -102,41 +102,7 @@ pub fn claims_model(spec: &Spec) -> Result<Option<ModelSpec>> {
         .transpose()
 }
 
-/// The embedding model and the reranker.
-pub fn retriever_models(spec: &Spec) -> Result<[Option<ModelSpec>; 2]> {
-    let retriever = spec.retriever.as_ref();
-    let named = |name: Option<&String>, role| name.map(|n| model(spec, n, role, &[])).transpose();
-    let rerank = retriever.and_then(|retriever| retriever.rerank.as_ref());
-    Ok([
-        named(retriever.and_then(|r| r.model.as_ref()), "embedding model")?,
-        named(rerank.map(|rerank| &rerank.model), "reranker")?,
-    ])
-}
-
-fn check_retriever(spec: &Spec) -> Result<()> {
-    let Some(retriever) = &spec.retriever else {
-        return Ok(());
-    };
-    let candidates = retriever.rerank.as_ref().map(|rerank| rerank.candidates);
-    let (message, help) = match (retriever.kind, &retriever.model) {
-        (RetrieverKind::Dense, None) => (
-            "a dense retriever needs an embedding model",
-            "add one, such as `model: openai/text-embedding-3-small`",
-        ),
-        (RetrieverKind::Bm25, Some(_)) => (
-            "BM25 takes no `model`",
-            "add `kind: dense`, or remove `model`",
-        ),
-        _ if candidates.is_some_and(|candidates| candidates < retriever.top_k) => (
-            "`retriever.rerank.candidates` is less than `top_k`",
-            "raise it to `top_k` or more",
-        ),
-        _ => return retriever_models(spec).map(drop),
-    };
-    Err(Error::input(message).with_help(help))
-}
-
-fn model(spec: &Spec, name: &str, role: &str, built_in: &[&str]) -> Result<ModelSpec> {
+pub fn model(spec: &Spec, name: &str, role: &str, built_in: &[&str]) -> Result<ModelSpec> {
     if let Some(model) = spec
         .models
         .get(name)
@@ -172,8 +138,8 @@ fn model(spec: &Spec, name: &str, role: &str, built_in: &[&str]) -> Result<Model
     Err(Error::input(format!("unknown {role} `{name}`")).with_help(help))
 }
 
+/// What holds for the arms together.
 pub fn check(arms: &[Arm]) -> Located<()> {
-    arms.iter().try_for_each(|arm| check_arm(&arm.spec))?;
     let spec = &arms[0].spec;
     let own = spec
         .judges
@@ -190,7 +156,7 @@ pub fn check(arms: &[Arm]) -> Located<()> {
     Ok(())
 }
 
-fn check_arm(spec: &Spec) -> Located<()> {
+pub fn check_arm(spec: &Spec) -> Located<()> {
     let formats = ragtrial_data::format_names();
     if let Some(format) = spec
         .dataset
@@ -206,9 +172,18 @@ fn check_arm(spec: &Spec) -> Located<()> {
     }
     super::system::check(spec)?;
     super::panels::check(spec)?;
-    check_retriever(spec).map_err(|error| (error, KeyPath::of("retriever")))?;
+    if let Some(chunker) = spec.retriever.as_ref().and_then(|r| r.chunker)
+        && chunker.overlap() >= chunker.size
+    {
+        let (overlap, size) = (chunker.overlap(), chunker.size);
+        let cause = format!("the overlap, {overlap}, is not less than the chunks' size, {size}");
+        let error = Error::input(cause).with_help("lower it, or leave it out for a fifth of the size");
+        return Err((error, KeyPath::of("retriever.chunker")));
+    }
+    super::retriever::check(spec).map_err(|error| (error, KeyPath::of("retriever")))?;
     generator_model(spec).map_err(|error| (error, KeyPath::of("generator.model")))?;
     claims_model(spec).map_err(|error| (error, KeyPath::of("claims")))?;
+    super::mitigation::check(spec)?;
     for (index, name) in spec.judges.iter().enumerate() {
         let at = KeyPath::of("judges").index(index);
         judge_name(spec, name).map_err(|error| (error, at.clone()))?;
@@ -218,6 +193,9 @@ fn check_arm(spec: &Spec) -> Located<()> {
         }
     }
     super::detectors::check(spec)?;
+    super::diagnosis::check(spec)?;
+    super::policy::check(spec)?;
+    super::measures::check(spec)?;
     if spec.metrics.as_ref().is_some_and(Vec::is_empty) {
         let error = Error::input("`metrics` is an empty list");
         let help = "name a metric, or leave the key out for all that the data allows";

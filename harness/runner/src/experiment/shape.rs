@@ -10,13 +10,16 @@ use serde_json::{Map, Value, json};
 
 use super::source::KeyPath;
 
-const MOST_ARMS: usize = 256;
+pub const MOST_ARMS: usize = 256;
 
 /// The key that a lone value stands for.
-const SHORT_FORMS: [(&str, &str); 3] = [
+const SHORT_FORMS: [(&str, &str); 6] = [
     ("dataset", "path"),
     ("retriever", "kind"),
     ("generator", "model"),
+    ("diagnosis", "mode"),
+    ("mitigation", "kind"),
+    ("after_answer", "action"),
 ];
 
 /// Words that other tools use for our keys.
@@ -84,10 +87,19 @@ pub fn expand(document: &Value) -> Located<Vec<Variant>> {
 pub fn long_form(at: &KeyPath, value: &Value) -> Option<Value> {
     let text = scalar_text(value)?;
     match at.keys()[..] {
+        [super::named::KEY, _, ref inner @ ..] => long_form(&KeyPath::of(&inner.join(".")), value),
+        ["diagnosis", ref inner @ ..] if inner.first() == Some(&"retriever") => {
+            long_form(&KeyPath::of(&inner.join(".")), value)
+        }
         ["models", _] => serde_json::to_value(ragtrial_models::parse_model(&text)?).ok(),
         [.., "tiers"] => Some(json!({"detector": text})),
         ["budget"] => Some(json!({"usd": value})),
-        ["retriever", "rerank"] => Some(json!({"model": text})),
+        ["refusal"] if text == "none" => Some(Value::Null),
+        ["refusal"] if text == "sweep" => Some(json!({"threshold": 0})),
+        ["refusal"] => Some(json!({"threshold": value})),
+        ["retriever", "chunker"] => Some(json!({"kind": text})),
+        ["retriever", "rerank" | "communities"] => Some(json!({"model": text})),
+        ["retriever", "filter", _] => Some(json!({"value": text})),
         ["system", "http"] => Some(json!({"url": text})),
         [key] => SHORT_FORMS
             .iter()
@@ -372,7 +384,7 @@ fn wrong(at: &KeyPath, expected: &str, value: &Value) -> (Error, KeyPath) {
     )
 }
 
-fn too_many_arms(at: &KeyPath) -> (Error, KeyPath) {
+pub fn too_many_arms(at: &KeyPath) -> (Error, KeyPath) {
     let error = Error::input(format!("the lists make more than {MOST_ARMS} arms"));
     (
         error.with_help("shorten a list, or split the experiment"),

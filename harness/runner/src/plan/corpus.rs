@@ -10,10 +10,19 @@ use ragtrial_data::{Corpus, Dataset, some};
 use super::Plan;
 
 const FAULTS: [(Fate, &str); 4] = [
-    (Fate::Split, "that no single chunk holds"),
-    (Fate::NotInText, "that is not in the parsed text"),
-    (Fate::Unreadable, "in a file that was left out"),
-    (Fate::NoDocument, "in no document of the corpus"),
+    (Fate::Split, "gold evidence that no single chunk holds"),
+    (
+        Fate::NotInText,
+        "gold evidence that is not in the parsed text",
+    ),
+    (
+        Fate::Unreadable,
+        "gold evidence in a file that was left out",
+    ),
+    (
+        Fate::NoDocument,
+        "gold evidence in no document of the corpus",
+    ),
 ];
 
 /// Arms share one reading of a corpus, and one cutting where their chunkers are the same.
@@ -105,7 +114,7 @@ impl Plan {
         for ((_, what), (count, ids)) in FAULTS.iter().zip(faulty) {
             if count > 0 {
                 let ids = some(&ids);
-                let note = format!("gold evidence {what}: {count} of {all} pieces, for {ids}");
+                let note = format!("{what}: {count} of {all} pieces, for {ids}");
                 self.facts.notes.push(note);
             }
         }

@@ -84,7 +84,11 @@ impl Data<'_> {
         metric.is_of_detectors() && !self.spec.detectors.is_empty()
     }
 
-    /// Whether the metric cannot be had without a judge and the text of passages.
+    fn judges_passages(&self, metric: Metric) -> bool {
+        self.needs_judge(metric) && !metric.is_claim_correctness()
+    }
+
+    /// Whether the metric cannot be had without a judge.
     fn needs_judge(&self, metric: Metric) -> bool {
         metric.needs_judge() && !self.is_detected(metric)
     }
@@ -98,6 +102,13 @@ impl Data<'_> {
                 self.survey.reused
             ));
         }
+        let undated = self.survey.with_unread_date;
+        if undated > 0 && self.survey.most_passages(self.spec).is_some() {
+            notes.push(format!(
+                "the system's replies with a passage's date left out as not clearly one day, such \
+                 as 2024-03-05: {undated}"
+            ));
+        }
         if !self.survey.has_passages() && self.profile.with_contexts > 0 {
             notes.push(
                 "The system was not given the dataset's contexts; `system.role: generator` sends them."
@@ -107,6 +118,7 @@ impl Data<'_> {
         let Some(depth) = self.retrieved() else {
             return notes;
         };
+        let depth = depth.saturating_add(self.spec.mitigation().map_or(0, |m| m.most_added()));
         let too_deep = metrics
             .iter()
             .filter(|m| m.cutoff().is_some_and(|k| k > depth));
@@ -133,12 +145,18 @@ impl Data<'_> {
         top_k.or(self.survey.most_passages(self.spec))
     }
 
+    /// A quote is looked for in a passage's text, so the passage needs no id.
+    fn has_only_evidence(&self) -> bool {
+        self.profile.with_evidence > 0 && self.profile.with_evidence == self.profile.with_relevance
+    }
+
     fn bare_passages(&self, metric: Metric) -> Option<&'static str> {
         let holding = self.survey.holding();
-        if metric.is_retrieval() && !holding.ids {
+        if metric.is_retrieval() && !holding.ids && !self.has_only_evidence() {
             return Some("the system's passages have no ids");
         }
-        (self.needs_judge(metric) && !holding.text).then_some("the system's passages have no text")
+        let reads_text = self.judges_passages(metric) || metric == Metric::TermAccuracy;
+        (reads_text && !holding.text).then_some("the system's passages have no text")
     }
 
     fn usual(&self) -> BTreeSet<Metric> {
@@ -159,7 +177,7 @@ impl Data<'_> {
         let profile = self.profile;
         let no_passages = !self.spec.retrieves() && profile.with_contexts == 0;
         let system_retrieves = self.spec.system_role().is_some_and(SystemRole::retrieves);
-        let needs_passages = metric.is_retrieval() || self.needs_judge(metric);
+        let needs_passages = metric.is_retrieval() || metric.is_of_passages() || self.judges_passages(metric);
         let no_answers = !self.spec.generates() && profile.with_answer == 0;
         let no_answerability = profile.answerable + profile.unanswerable == 0;
         if let Some(reason) = self.bare_passages(metric) {
@@ -174,7 +192,10 @@ impl Data<'_> {
                 "no example has relevant ids"
             }
             _ if metric.is_retrieval() => return None,
-            _ if no_answers => "there are no answers and no generator",
+            _ if metric.reads_references() && profile.with_references == 0 => {
+                "no example has a reference answer"
+            }
+            _ if no_answers && !metric.is_of_passages() => "there are no answers and no generator",
             _ if self.needs_judge(metric) && !self.judged => "there is no judge",
             _ if metric.is_citation() && !self.citing => "no answer cites",
             ExactMatch | F1 if profile.with_references == 0 => "no example has a reference answer",
@@ -200,6 +221,9 @@ fn named(names: &[String]) -> Result<BTreeSet<Metric>> {
     let companions = [
         (Metric::Faithfulness, Metric::AnswerRate),
         (Metric::HallucinationRate, Metric::AnswerRate),
+        (Metric::ClaimPrecision, Metric::AnswerRate),
+        (Metric::AnswerRelevancy, Metric::AnswerRate),
+        (Metric::Coherence, Metric::AnswerRate),
         (Metric::Auroc, Metric::Risk),
     ];
     for (metric, companion) in companions {

@@ -31,6 +31,7 @@ pub(super) fn example(roles: &Roles, mut row: Map<String, Value>, number: u64) -
         answer,
         references: roles.take(cells, Role::References, references)?,
         relevance: roles.take(cells, Role::RelevantIds, relevance)?,
+        evidence: roles.take(cells, Role::GoldEvidence, super::evidence::evidence)?,
         answerable: roles.take(cells, Role::Answerable, cell::flag)?,
         hallucinated: roles.take(cells, Role::Hallucinated, cell::flag)?,
         samples: roles.take(cells, Role::Samples, samples)?,

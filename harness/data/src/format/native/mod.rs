@@ -1,5 +1,6 @@
 //! Any table of questions and answers, whichever tool or person named its columns.
 
+mod evidence;
 pub(crate) mod example;
 mod header;
 mod joined;

@@ -17,6 +17,7 @@ pub(crate) enum Role {
     Answer,
     References,
     RelevantIds,
+    GoldEvidence,
     Answerable,
     Hallucinated,
     Samples,
@@ -34,7 +35,7 @@ pub(super) struct Names {
 }
 
 #[rustfmt::skip]
-pub(super) const NAMES: [Names; 13] = [
+pub(super) const NAMES: [Names; 14] = [
     Names {
         role: Role::Id,
         usual: &["id"],
@@ -93,6 +94,7 @@ pub(super) const NAMES: [Names; 13] = [
         usual: &["relevant_ids", "relevant_doc_ids", "reference_context_ids", "retrieval_gt", "相关文档id"],
         loose: &[],
     },
+    Names { role: Role::GoldEvidence, usual: &["gold_evidence", "gold_quotes", "标准证据", "证据原文"], loose: &[] },
     Names { role: Role::Answerable, usual: &["answerable", "is_answerable", "可回答", "是否可回答"], loose: &[] },
     Names { role: Role::Hallucinated, usual: &["hallucinated", "is_hallucinated", "是否幻觉"], loose: &[] },
     Names { role: Role::Samples, usual: &["samples", "sampled_answers", "采样回答"], loose: &[] },

@@ -97,6 +97,19 @@ fn the_recall_curve_leaves_out_unjudged_questions_and_failed_retrievals() {
 }
 
 #[test]
+fn the_recall_curve_counts_evidence_where_it_is_complete() {
+    let mut experiment = Experiment::new(1, &[], &[]);
+    experiment.trial(0, 1).n_relevant = Some(4);
+    experiment.passages([Some(true); 3]);
+    for (row, found) in experiment.retrieved.iter_mut().zip([0, 2, 1]) {
+        row.evidence_found = Some(found);
+    }
+    let curve = experiment.first_arm().recall_curve;
+    let means = Vec::from_iter(curve.iter().map(|point| point.1.mean));
+    assert_eq!(means, [0.0, 0.5, 0.75]);
+}
+
+#[test]
 fn the_commonest_failure_survives_thousands_of_unique_ones() {
     let mut experiment = Experiment::new(1, &[], &[]);
     for question in 0..10_000 {
