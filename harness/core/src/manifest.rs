@@ -33,6 +33,14 @@ pub struct ArmFacts {
     pub retriever: Option<RetrieverFacts>,
     /// `None` when the dataset's answers were scored, or only retrieval.
     pub generator: Option<GeneratorFacts>,
+    /// Its members are the models and the judge that help it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mitigation: Option<JudgeFacts>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<JudgeFacts>,
+    /// Its members are the judge, the detector and the model that act.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after_answer: Option<JudgeFacts>,
     /// The user's own system. What it stands in for is `None` above.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub system: Option<SystemFacts>,
@@ -43,6 +51,11 @@ pub struct ArmFacts {
     /// What is ranked beside the judges: the spec's detectors, and the parts of its fusions.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub detectors: Vec<JudgeFacts>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diagnosis: Option<DiagnosisFacts>,
+    /// How each metric that has a method or settings of its own was measured, by its name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub measures: Vec<JudgeFacts>,
     pub metrics: Vec<Metric>,
     /// The metrics that the data does not allow, and why.
     pub unavailable: Vec<Unavailable>,
@@ -91,9 +104,11 @@ pub struct RetrieverFacts {
     pub source: String,
     pub source_sha256: Option<String>,
     pub top_k: Option<usize>,
-    /// Those that embed and rerank.
+    /// Those that embed, rerank, rewrite and summarise.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub models: Vec<ModelFacts>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub prompts: Vec<PromptFacts>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -106,6 +121,17 @@ pub struct GeneratorFacts {
     pub prompt: Option<PromptFacts>,
     /// The model was not asked to cite; ragtrial attached citations by word overlap.
     pub citations_attached: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DiagnosisFacts {
+    /// Rises when a release changes the causes that it gives.
+    pub version: u32,
+    /// Whose verdicts say that an answer is unfaithful or cites badly.
+    pub judge: Option<String>,
+    /// Whether trials were answered again from other passages.
+    pub replays: bool,
+    pub other_retriever: Option<RetrieverFacts>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

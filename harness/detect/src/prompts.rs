@@ -3,7 +3,16 @@
 use ragtrial_models::BuiltIn;
 use ragtrial_models::Variable::{Flag, Text, Texts};
 
-pub const PROMPTS: [&BuiltIn; 5] = [&CLAIMS, &JUDGE, &JUDGE_YES_NO, &JUDGE_TOKENS, &SELFCHECK];
+pub const PROMPTS: [&BuiltIn; 8] = [
+    &CLAIMS,
+    &JUDGE,
+    &JUDGE_YES_NO,
+    &JUDGE_TOKENS,
+    &SELFCHECK,
+    &RUBRIC,
+    &QUESTIONS,
+    &CORRECT_ANSWER,
+];
 
 pub(crate) const JUDGE: BuiltIn = BuiltIn {
     name: "judge",
@@ -43,4 +52,28 @@ pub(crate) const JUDGE_TOKENS: BuiltIn = BuiltIn {
     text: include_str!("../prompts/judge_tokens.txt"),
     required: &[("passages", Texts)],
     optional: &[("question", Text)],
+};
+
+pub(crate) const CORRECT_ANSWER: BuiltIn = BuiltIn {
+    name: "correct_answer",
+    purpose: "a language model that corrects an answer",
+    text: include_str!("../prompts/correct_answer.txt"),
+    required: &[("material", Text)],
+    optional: &[("refusal", Text)],
+};
+
+pub(crate) const RUBRIC: BuiltIn = BuiltIn {
+    name: "rubric",
+    purpose: "a model that grades by a rubric",
+    text: include_str!("../prompts/rubric.txt"),
+    required: &[("criterion", Text), ("levels", Texts), ("material", Text)],
+    optional: &[("structured", Flag)],
+};
+
+pub(crate) const QUESTIONS: BuiltIn = BuiltIn {
+    name: "answer_relevancy",
+    purpose: "a model that writes questions for an answer",
+    text: include_str!("../prompts/answer_relevancy.txt"),
+    required: &[("material", Text)],
+    optional: &[],
 };

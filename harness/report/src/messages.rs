@@ -13,7 +13,7 @@ macro_rules! catalogue {
     ($language:literal) => {
         catalogue!($language:
             "report", "findings", "compare", "gates", "trend", "judges", "labels", "detectors",
-            "slices", "explorer", "calibrate"
+            "slices", "steps", "explorer", "calibrate", "causes", "sweep"
         )
     };
     ($language:literal: $($name:literal),*) => {

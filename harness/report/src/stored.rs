@@ -67,8 +67,15 @@ impl Stored {
                 .iter_mut()
                 .chain(&mut arm.extractor)
                 .chain(&mut arm.detectors)
+                .chain(&mut arm.measures)
             {
                 translate("method", &mut judge.method);
+            }
+            for mitigation in [&mut arm.mitigation, &mut arm.refusal, &mut arm.after_answer].into_iter().flatten() {
+                translate("method", &mut mitigation.method);
+                for member in &mut mitigation.members {
+                    translate("method", &mut member.method);
+                }
             }
             if let Some(retriever) = &mut arm.retriever {
                 translate("method", &mut retriever.method);

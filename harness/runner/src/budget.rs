@@ -20,7 +20,12 @@ pub async fn impose(experiment: &Experiment, plans: &[Plan], door: &Door) -> Res
             _ => None,
         });
         let judges = judges.chain(plan.detector_models()?);
+        let judges = judges.chain(crate::experiment::mitigation_models(&plan.spec)?);
+        let judges = judges.chain(crate::experiment::policy::models(&plan.spec)?);
         let searching = retriever_models(&plan.spec)?.into_iter().flatten();
+        let other = plan.other.iter().map(|other| retriever_models(&other.spec));
+        let other = other.collect::<Result<Vec<_>>>()?;
+        let searching = searching.chain(other.into_iter().flatten().flatten());
         for spec in searching.chain(generator_model(&plan.spec)?).chain(judges) {
             if !spec.is_local() {
                 models.push(door.model(&spec).await?);

@@ -6,7 +6,12 @@ use ragtrial_core::{Result, suggest};
 use ragtrial_models::{BuiltIn, Prompts};
 
 pub fn built_in_prompts() -> Vec<&'static BuiltIn> {
-    [&ragtrial_pipeline::PROMPTS[..], &ragtrial_detect::PROMPTS].concat()
+    [
+        &ragtrial_pipeline::PROMPTS[..],
+        &crate::mitigation::PROMPTS,
+        &ragtrial_detect::PROMPTS,
+    ]
+    .concat()
 }
 
 pub fn built_in_prompt(name: &str) -> Result<&'static BuiltIn> {
@@ -27,9 +32,16 @@ pub fn load(spec: &Spec) -> Result<Prompts> {
 /// A note for each file that no stage of the arm reads.
 pub fn unused(prompts: &Prompts, arm: &ArmFacts) -> Vec<String> {
     let generator = arm.generator.iter().flat_map(|facts| &facts.prompt);
-    let scorers = arm.judges.iter().chain(&arm.detectors);
+    let scorers = arm
+        .judges
+        .iter()
+        .chain(&arm.detectors)
+        .chain(&arm.mitigation);
+    let scorers = scorers.chain(&arm.measures);
+    let scorers = scorers.chain(&arm.after_answer);
     let members = scorers.clone().flat_map(|facts| &facts.members);
     let judges = (scorers.chain(&arm.extractor).chain(members)).flat_map(|facts| &facts.prompt);
+    let judges = judges.chain(arm.retriever.iter().flat_map(|facts| &facts.prompts));
     let used: Vec<&str> = generator.chain(judges).map(|facts| &*facts.name).collect();
     let unused = built_in_prompts().into_iter().filter(|prompt| {
         !used.contains(&prompt.name) && prompts.replaced().any(|name| name == prompt.name)

@@ -9,11 +9,15 @@ use ragtrial_core::{Result, Stage};
 use ragtrial_detect::detectors::{Suite, Workshop};
 use ragtrial_detect::{Extractor, Judge};
 use ragtrial_models::{Door, Model};
-use ragtrial_pipeline::{Generator, RetrieverModels, System};
+use ragtrial_pipeline::{Generator, System};
 
 use crate::experiment::{JudgeName, claims_model, generator_model, retriever_models};
+use crate::measurers::Measurers;
+use crate::mitigation::Mitigation;
 use crate::plan::Plan;
+use crate::policies::Policies;
 use crate::survey::Survey;
+use crate::trial::diagnose::Diagnoser;
 use crate::workshop::SpecWorkshop;
 
 const FITTED_HERE: &str = "A calibration was fitted on answers that are scored here, so its \
@@ -25,15 +29,19 @@ pub struct Stages {
     /// In a dry run, the system whose samples are counted and then assumed.
     pub rehearsed_system: Option<Arc<System>>,
     pub generator: Option<Generator>,
+    pub mitigation: Option<Mitigation>,
+    pub policies: Policies,
     /// `None` when the claims are sentences.
     pub extractor: Option<Extractor>,
     pub judges: Vec<(String, Arc<dyn Judge>)>,
     pub detectors: Suite,
+    pub diagnoser: Option<Diagnoser>,
+    pub measurers: Measurers,
     /// How many alternatives to each of the answer's tokens the detectors need.
     pub logprobs: Option<u8>,
     /// Some trial's answer is one that a detector's calibration was fitted on.
     pub met_fitted_answer: AtomicBool,
-    /// The example whose first trial accounts for the calls that embedded the corpus.
+    /// The example whose first trial accounts for the calls that indexed the corpus.
     pub bears_index: Option<String>,
     /// The models that write and judge.
     chatting: Vec<(Stage, Model)>,
@@ -43,25 +51,20 @@ impl Stages {
     /// Finds or downloads each model, and calls none. A system is asked every question first, since
     /// its replies decide which metrics and judges the arm needs.
     pub async fn open(mut plan: Plan, door: &Door) -> Result<Self> {
-        let [embedder, reranker] = retriever_models(&plan.spec)?;
-        let searching = RetrieverModels {
-            embedder: open_if_named(embedder, door).await?,
-            reranker: open_if_named(reranker, door).await?,
-        };
-        if let Some(model) = &searching.embedder {
-            model.check_task(ragtrial_models::Task::Embed)?;
+        let mut opened: [Option<Model>; 4] = Default::default();
+        for (model, spec) in opened.iter_mut().zip(retriever_models(&plan.spec)?) {
+            *model = open_if_named(spec, door).await?;
         }
-        if let Some(model) = &searching.reranker {
-            model.check_task(ragtrial_models::Task::Rerank)?;
-        }
-        let bears_index = match searching.embedder {
-            Some(_) => plan
+        let mut searching = plan.retriever_models.clone().with(opened, &plan.prompts)?;
+        searching.cache = door.cache_folder();
+        let bears_index = match searching.index_by_calls() {
+            true => plan
                 .dataset
                 .examples()?
                 .next()
                 .transpose()?
                 .map(|first| first.id),
-            None => None,
+            false => None,
         };
         plan.retriever_models = searching.clone();
         let system = match plan.spec.system.as_ref().zip(plan.spec.system_role()) {
@@ -90,16 +93,24 @@ impl Stages {
             judges.push((name.clone(), workshop.judge(name).await?));
         }
         let detectors = Suite::open(&plan.detectors, &workshop).await?;
+        let measurers = Measurers::open(&plan, &workshop).await?;
+        let mitigation = Mitigation::open(&plan.spec, &workshop).await?;
+        let policies = Policies::open(&plan, &workshop).await?;
         let opened = workshop.finish();
         chatting.extend(opened.models.into_iter().map(|model| (Stage::Judge, model)));
+        let diagnoser = Diagnoser::open(&plan, door).await?;
         Ok(Self {
             plan,
             system,
             rehearsed_system: None,
             generator,
+            mitigation,
+            policies,
             extractor,
             judges,
             detectors,
+            measurers,
+            diagnoser,
             logprobs: opened.logprobs,
             met_fitted_answer: AtomicBool::new(false),
             bears_index,
@@ -133,16 +144,29 @@ impl Stages {
             });
             facts.notes.extend(judge.notes());
         }
+        if let Some(mitigation) = &self.mitigation {
+            facts.mitigation = Some(mitigation.facts());
+            facts.notes.extend(mitigation.notes(&facts.judges));
+        }
         facts.detectors = self.detectors.facts();
         facts.notes.extend(self.detectors.notes());
+        self.policies.describe(&mut facts);
+        facts.measures.extend(self.measurers.facts());
+        facts.notes.extend(self.measurers.notes());
+        if let Some(diagnoser) = &self.diagnoser {
+            facts.diagnosis = Some(diagnoser.facts(self));
+            facts.notes.extend(diagnoser.note());
+        }
         if self.met_fitted_answer.load(Relaxed) {
             facts.notes.push(FITTED_HERE.to_owned());
+        }
+        if let Some(retriever) = &mut facts.retriever {
+            retriever.prompts = self.plan.retriever_models.prompts();
         }
         let unused = crate::prompts::unused(&self.plan.prompts, &facts);
         facts.notes.extend(unused);
         if let Some(retriever) = &mut facts.retriever {
-            let RetrieverModels { embedder, reranker } = &self.plan.retriever_models;
-            let models = embedder.iter().chain(reranker);
+            let models = self.plan.retriever_models.all();
             let cuts = models.clone().filter_map(Model::note_on_cuts);
             facts.notes.extend(cuts);
             retriever.models = models.map(|model| model.info().facts.clone()).collect();
@@ -186,8 +210,14 @@ async fn open_if_named(spec: Option<ModelSpec>, door: &Door) -> Result<Option<Mo
 pub fn named_models(plan: &Plan) -> Vec<ragtrial_core::spec::ModelSpec> {
     let mut models: Vec<_> = plan.spec.models.values().cloned().collect();
     models.extend(generator_model(&plan.spec).ok().flatten());
+    models.extend(retriever_models(&plan.spec).into_iter().flatten().flatten());
     models.extend(claims_model(&plan.spec).ok().flatten());
     models.extend(plan.detector_models().unwrap_or_default());
+    let measuring = plan.spec.measures.iter().flat_map(|m| m.models());
+    let named = |name: &String| crate::experiment::detector_model(&plan.spec, name).ok()?;
+    models.extend(measuring.filter_map(named));
+    models.extend(crate::experiment::mitigation_models(&plan.spec).unwrap_or_default());
+    models.extend(crate::experiment::policy::models(&plan.spec).unwrap_or_default());
     for judge in plan.judges.iter().flat_map(|(_, judge)| judge.voters()) {
         if let JudgeName::Model(model) = judge {
             models.push((**model).clone());

@@ -2,7 +2,7 @@
 
 use ragtrial_core::{Hit, text};
 
-use super::{refusal, share_found};
+use super::share_found;
 
 /// Below this share of the question's terms, no sentence is taken to answer it. Chinese terms are
 /// character pairs, and those that straddle two words rarely recur, so fewer match.
@@ -35,7 +35,7 @@ pub fn answer(question: &str, hits: &[Hit]) -> String {
             // The passage's own footnote marks would read as our citations.
             format!("{} [{rank}]", text::strip_citations(sentence, &[]))
         }
-        _ => refusal(question).to_owned(),
+        _ => text::refusal_for(question).to_owned(),
     }
 }
 

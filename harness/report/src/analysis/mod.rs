@@ -5,6 +5,8 @@
 mod agreement;
 mod auroc;
 pub mod detectors;
+pub mod diagnosis;
+mod effort;
 pub mod explorer;
 pub mod labels;
 pub mod measure;
@@ -15,7 +17,9 @@ pub(crate) mod scores;
 mod series;
 mod serving;
 pub mod slices;
+mod steps;
 pub(crate) mod stream;
+pub mod sweep;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -41,6 +45,9 @@ pub struct Analysis {
     /// Parallel to the manifest's arms.
     pub arms: Vec<ArmAnalysis>,
     pub usage: Usage,
+    /// Parallel to the arms; empty unless there are several, and some call a model to answer.
+    pub effort: Vec<effort::Effort>,
+    pub steps: Vec<steps::StepCount>,
     /// Each arm against the first.
     pub comparison: Option<crate::compare::Comparison>,
     pub labels: labels::LabelCounts,
@@ -78,6 +85,10 @@ pub struct ArmAnalysis {
     /// Each pair of independent judges, those with the self judge first.
     pub judge_gaps: Vec<JudgeGap>,
     pub detection: detectors::Detection,
+    /// `None` without a diagnosis.
+    pub causes: Option<diagnosis::Diagnoses>,
+    /// `None` without a refusal policy.
+    pub sweep: Option<sweep::Sweep>,
     /// The judges against imported labels.
     pub correction: Option<labels::Correction>,
     /// The ten commonest causes of failed trials.
@@ -148,6 +159,11 @@ pub fn analyse(folder: &RunFolder) -> Result<Analysis> {
     let trust = trust.finish();
     let usage = Usage::read(folder)?;
     Ok(Analysis {
+        effort: match manifest.arms.len() > 1 && !usage.serving.is_empty() {
+            true => effort::read(folder, &manifest)?,
+            false => Vec::new(),
+        },
+        steps: steps::read(folder)?,
         comparison: crate::compare::arms(folder, &manifest)?,
         manifest,
         arms,
@@ -186,12 +202,17 @@ fn analyse_arm(
     let judge_gaps = agreement::gaps(arm, &trials, &scores, &verdicts);
     trust.add(&trials, &scores, &verdicts, &judge_gaps)?;
     let detection = detectors::analyse(arm, &trials, &mut scores, &mut all_series, tables)?;
+    let causes = tables.diagnoses.as_mut();
+    let causes = causes.map(|rows| diagnosis::read(&arm.name, &trials, rows));
+    let sweep = (tables.steps.as_mut()).map(|rows| sweep::read(arm, &trials, rows));
     Ok(ArmAnalysis {
         name: arm.name.clone(),
         trials: trials.all.len() as u64,
         failed_trials: count(|trial| trial.status == Status::Failed) as u64,
         refusals: count(|trial| trial.refused == Some(true)) as u64,
         detection,
+        causes: causes.transpose()?.flatten(),
+        sweep: sweep.transpose()?.flatten(),
         series: all_series,
         recall_curve: recall::curve(arm, &trials, &scores, &mut tables.retrieved)?,
         judge_gaps,

@@ -32,6 +32,11 @@ pub struct Curve {
 }
 
 pub fn draw(heading: Heading, frame: &Frame, curves: &[Curve]) -> Result<Plot> {
+    draw_up_to(1.0, heading, frame, curves)
+}
+
+/// With an axis of fractions that ends at `most`.
+pub fn draw_up_to(most: f64, heading: Heading, frame: &Frame, curves: &[Curve]) -> Result<Plot> {
     let end = |tick: Option<&(f64, String)>| tick.map_or(0.0, |(value, _)| *value);
     let (first, last) = (end(frame.x_ticks.first()), end(frame.x_ticks.last()));
     let pad = if first == last { 1.0 } else { 0.0 };
@@ -43,18 +48,19 @@ pub fn draw(heading: Heading, frame: &Frame, curves: &[Curve]) -> Result<Plot> {
             .margin_bottom(BELOW + MARGIN)
             .margin_left(LEFT)
             .margin_right(RIGHT)
-            .build_cartesian_2d(first..last, 0.0..1.0)?;
+            .build_cartesian_2d(first..last, 0.0..most)?;
         let scale = chart.as_coord_spec().clone();
         let at = |x: f64, y: f64| scale.translate(&(x, y));
 
-        for (tick, label) in fraction_ticks() {
+        for (part, _) in fraction_ticks() {
+            let tick = (part * most * 100.0).round() / 100.0;
             let (x, y) = at(first, tick);
             rule(area, (x, y), at(last, tick), RULE)?;
-            write(area, &label, (x - 10, y), Pen::Quiet, HPos::Right)?;
+            write(area, &tick.to_string(), (x - 10, y), Pen::Quiet, HPos::Right)?;
         }
         for (tick, label) in &frame.x_ticks {
             let (x, y) = at(*tick, 0.0);
-            rule(area, (x, y), at(*tick, 1.0), RULE)?;
+            rule(area, (x, y), at(*tick, most), RULE)?;
             write(area, label, (x, y + 15), Pen::Quiet, HPos::Center)?;
         }
         let above = (MARGIN, top + 10);

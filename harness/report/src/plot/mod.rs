@@ -4,6 +4,7 @@ pub mod agreement;
 mod canvas;
 mod curves;
 pub mod detection;
+pub mod diagnosis;
 pub mod differences;
 mod files;
 mod fonts;
@@ -13,6 +14,7 @@ pub mod judges;
 pub mod metrics;
 mod palette;
 pub mod recall;
+pub mod sweep;
 pub mod tradeoff;
 pub mod trend;
 

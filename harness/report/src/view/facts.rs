@@ -34,8 +34,10 @@ pub fn facts(manifest: &Manifest, words: &Messages) -> Vec<Fact> {
         fact("facts.dataset.title", dataset),
         fact("facts.retrieval.title", retrieval),
         fact("facts.model.title", generator),
+        fact("facts.mitigation", mitigation),
         fact("facts.judge.title", judges),
         fact("facts.detectors", detectors),
+        fact("facts.measures", measures),
         fact("facts.runs.title", runs),
     ];
     facts.retain(|fact| !fact.lines.is_empty());
@@ -109,7 +111,8 @@ fn generator(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
         return vec![own_system(system, words.get("facts.system.model"), words)];
     }
     let Some(generator) = &arm.generator else {
-        let only_retrieval = arm.metrics.iter().copied().all(Metric::is_retrieval);
+        let only_retrieval =
+            (arm.metrics.iter()).all(|m: &Metric| m.is_retrieval() || m.is_of_passages());
         let key = match only_retrieval {
             true => "facts.model.only_retrieval",
             false => "facts.model.given",
@@ -133,6 +136,21 @@ fn generator(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
     vec![line]
 }
 
+fn mitigation(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
+    let no_prompt = words.get("facts.no_prompt");
+    let methods = arm.mitigation.iter().chain(&arm.refusal);
+    let methods = methods.chain(&arm.after_answer);
+    let parts = methods.flat_map(|facts| [facts].into_iter().chain(&facts.members));
+    let lines = parts.map(|facts| {
+        let mut line = judge(facts, words);
+        line.details.retain(|detail| *detail != no_prompt);
+        let settings = (facts.settings.iter()).map(|(key, value)| format!("{key}: {value}"));
+        line.details.splice(..0, settings);
+        line
+    });
+    lines.collect()
+}
+
 fn own_system(system: &SystemFacts, what: String, words: &Messages) -> Line {
     let version = (system.version.iter())
         .map(|version| words.fill("facts.system.version", &[("version", version)]));
@@ -150,8 +168,23 @@ fn judges(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
 }
 
 fn detectors(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
+    with_files(&arm.detectors, words)
+}
+
+/// A rubric's words are what its score means, so they are shown.
+fn measures(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
+    let mut lines = with_files(&arm.measures, words);
+    let all = lines.iter_mut().zip(&arm.measures);
+    for (line, facts) in all.filter(|(_, facts)| facts.kind().is_none()) {
+        let settings = facts.settings.iter();
+        (line.details).extend(settings.map(|(key, value)| format!("{key}: {value}")));
+    }
+    lines
+}
+
+fn with_files(all: &[JudgeFacts], words: &Messages) -> Vec<Line> {
     let no_prompt = words.get("facts.no_prompt");
-    let lines = arm.detectors.iter().map(|facts| {
+    let lines = all.iter().map(|facts| {
         let mut line = judge(facts, words);
         line.details.retain(|detail| *detail != no_prompt);
         let files = facts.files.iter().flat_map(|(name, hash)| {

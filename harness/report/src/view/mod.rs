@@ -3,6 +3,8 @@
 pub mod arms;
 pub mod compare;
 pub mod detection;
+pub mod diagnosis;
+mod effort;
 mod explorer;
 mod facts;
 mod failures;
@@ -13,6 +15,8 @@ pub mod labels;
 mod measures;
 mod results;
 mod slices;
+mod steps;
+pub mod sweep;
 pub mod trust;
 pub mod usage;
 
@@ -41,9 +45,13 @@ pub struct Page {
     trust: Vec<trust::Section>,
     labels: Option<labels::Labels>,
     detection: Option<detection::Detection>,
+    diagnosis: Option<diagnosis::Section>,
+    sweep: Option<sweep::Section>,
     slices: Option<slices::Slices>,
     explorer: Option<explorer::Explorer>,
     failures: Vec<failures::Failure>,
+    steps: Vec<steps::Line>,
+    effort: Vec<effort::Line>,
     usage: Option<usage::Usage>,
     tradeoff: Option<Plot>,
     notes: Vec<Shared<String>>,
@@ -81,9 +89,13 @@ impl Page {
             trust: trust::sections(analysis, words)?,
             labels: labels::labels(analysis, words),
             detection: detection::detection(analysis, words)?,
+            diagnosis: diagnosis::section(analysis, words)?,
+            sweep: sweep::section(analysis, words)?,
             explorer: explorer::explorer(analysis, slices.as_ref(), words),
             slices,
             failures: failures::failures(analysis, words),
+            steps: steps::steps(analysis, words),
+            effort: effort::effort(analysis, words),
             usage: usage::usage(analysis, words),
             tradeoff: plot::tradeoff::plot(analysis, words)?,
             notes: shared(arms().map(|arm| arm.notes.clone())),
@@ -100,6 +112,8 @@ impl Page {
     pub fn plots(&self) -> impl Iterator<Item = &Plot> {
         (self.charts.iter())
             .chain(self.compare.iter().flat_map(|section| &section.plots))
+            .chain(self.diagnosis.iter().flat_map(|section| &section.plots))
+            .chain(self.sweep.iter().flat_map(|section| &section.plots))
             .chain(&self.tradeoff)
             .chain(self.trust.iter().flat_map(|section| &section.plots))
             .chain(self.gaps.iter().flat_map(|section| &section.plots))

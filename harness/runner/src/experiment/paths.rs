@@ -26,8 +26,29 @@ pub fn make_absolute(spec: &mut Spec, source: &Source) {
         }
     }
 
+    if let Some(file) = spec.retriever.as_mut().and_then(|r| r.glossary.as_mut()) {
+        *file = absolute(&KeyPath::of("retriever.glossary"), file);
+    }
+    if let Some(other) = spec.diagnosis.as_mut().and_then(|d| d.retriever.as_mut()) {
+        for (key, file) in [
+            ("corpus", &mut other.corpus),
+            ("glossary", &mut other.glossary),
+        ] {
+            let key = KeyPath::of("diagnosis.retriever").key(key);
+            *file = file.as_ref().map(|file| absolute(&key, file));
+        }
+    }
     for (name, file) in spec.prompts.iter_mut().flat_map(|prompts| prompts.files()) {
         *file = absolute(&KeyPath::of("prompts").key(name), file);
+    }
+
+    let mut in_measures = Vec::new();
+    if let Some(measures) = &mut spec.measures {
+        for (key, file) in measures.files() {
+            *file = absolute(&KeyPath::of(key), file);
+        }
+        let judge = measures.coherence.iter().flat_map(|logic| &logic.judge);
+        in_measures.extend(measures.models().chain(judge).cloned());
     }
 
     let mut in_detectors = Vec::new();
@@ -75,11 +96,20 @@ pub fn make_absolute(spec: &mut Spec, source: &Source) {
     let judges = spec.judges.iter().map(|name| ("judges", name));
     let members = spec.panels.values().flatten().map(|name| ("panels", name));
     let members = members.chain(in_detectors.iter().map(|name| ("detectors", name)));
-    let searchers = spec.retriever.iter().flat_map(|retriever| {
-        let reranker = retriever.rerank.iter().map(|rerank| &rerank.model);
-        let embedder = retriever.model.iter().map(|name| ("retriever.model", name));
-        embedder.chain(reranker.map(|name| ("retriever.rerank.model", name)))
+    let members = members.chain(in_measures.iter().map(|name| ("measures", name)));
+    let searchers = spec.retriever.iter().flat_map(super::retriever::names);
+    let other = spec.diagnosis.iter().flat_map(|d| &d.retriever);
+    let searchers = searchers.chain(other.flat_map(super::retriever::names));
+    let searchers = searchers.filter_map(|(key, _, name)| Some((key, name?)));
+    let advisers = spec.mitigation().into_iter().flat_map(|mitigation| {
+        let names = mitigation.models().map(|(_, name)| name);
+        names.chain(mitigation.critic()).map(str::to_owned)
     });
+    let advisers = Vec::from_iter(advisers);
+    let members = members.chain(advisers.iter().map(|name| ("mitigation", name)));
+    let after = spec.after_answer.iter();
+    let actors = after.flat_map(|after| [&after.judge, &after.detector, &after.corrector]);
+    let members = members.chain(actors.flatten().map(|name| ("after_answer", name)));
     for (key, name) in generator.chain(searchers).chain(judges).chain(members) {
         let found = ragtrial_models::parse_model(name).and_then(|m| folder(&KeyPath::of(key), &m));
         if let Some(found) = found {
