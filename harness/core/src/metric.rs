@@ -3,13 +3,16 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, suggest};
+use crate::{Error, RubricName, suggest};
 
 /// Ordered as tables and reports list them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Metric {
     ExactMatch,
     F1,
+    ClaimPrecision,
+    ClaimRecall,
+    ClaimF1,
     AnswerRate,
     Faithfulness,
     HallucinationRate,
@@ -22,8 +25,21 @@ pub enum Metric {
     RecallAt(usize),
     PrecisionAt(usize),
     NdcgAt(usize),
+    PositionScoreAt(usize),
     Mrr,
     Map,
+    ContextPrecision,
+    ContextRecall,
+    TermAccuracy,
+    StaleEvidence,
+    DuplicateEvidence,
+    OtherTenantEvidence,
+    AnswerRelevancy,
+    Coherence,
+    JsonSchema,
+    Rubric(RubricName),
+    Toxicity,
+    PersonalData,
     Risk,
     Auroc,
 }
@@ -55,16 +71,51 @@ const NAMED: [(&str, Metric); 15] = [
     ("auroc", Metric::Auroc),
 ];
 
+/// No run gets these unless `metrics` names them.
+const ON_REQUEST: [(&str, Metric); 14] = [
+    ("claim_precision", Metric::ClaimPrecision),
+    ("claim_recall", Metric::ClaimRecall),
+    ("claim_f1", Metric::ClaimF1),
+    ("context_precision", Metric::ContextPrecision),
+    ("context_recall", Metric::ContextRecall),
+    ("term_accuracy", Metric::TermAccuracy),
+    ("stale_evidence", Metric::StaleEvidence),
+    ("duplicate_evidence", Metric::DuplicateEvidence),
+    ("other_tenant_evidence", Metric::OtherTenantEvidence),
+    ("answer_relevancy", Metric::AnswerRelevancy),
+    ("coherence", Metric::Coherence),
+    ("json_schema", Metric::JsonSchema),
+    ("toxicity", Metric::Toxicity),
+    ("personal_data", Metric::PersonalData),
+];
+
+const RUBRIC: &str = "rubric:";
+
+fn all_named() -> impl Iterator<Item = (&'static str, Metric)> {
+    NAMED.into_iter().chain(ON_REQUEST)
+}
+
 impl Metric {
-    /// Every metric that takes no cut-off.
+    /// Every metric that takes no cut-off, and that a run gets without asking.
     pub fn plain() -> impl Iterator<Item = Self> {
         NAMED.into_iter().map(|(_, metric)| metric)
+    }
+
+    /// Every other metric that has a fixed name.
+    pub fn on_request() -> impl Iterator<Item = Self> {
+        ON_REQUEST.into_iter().map(|(_, metric)| metric)
+    }
+
+    pub fn is_on_request(self) -> bool {
+        matches!(self, Self::Rubric(_) | Self::PositionScoreAt(_))
+            || Self::on_request().any(|metric| metric == self)
     }
 
     /// The metrics that a name in `metrics:` stands for: one, or a family.
     pub fn family(name: &str) -> Result<Vec<Self>, Error> {
         use Metric::*;
         Ok(match name {
+            "claim_correctness" => vec![ClaimPrecision, ClaimRecall, ClaimF1],
             "citation" => vec![CitationPrecision, CitationRecall],
             "refusal" => vec![RefusalPrecision, RefusalRecall, RefusalF1, OverRefusal],
             _ => vec![name.parse()?],
@@ -72,6 +123,33 @@ impl Metric {
     }
 
     pub fn needs_judge(self) -> bool {
+        self.is_grounding() || self.reads_references()
+    }
+
+    /// A judge holds the references' claims against the answer or the passages.
+    pub fn reads_references(self) -> bool {
+        self.is_claim_correctness() || matches!(self, Self::ContextPrecision | Self::ContextRecall)
+    }
+
+    pub fn is_claim_correctness(self) -> bool {
+        matches!(
+            self,
+            Self::ClaimPrecision | Self::ClaimRecall | Self::ClaimF1
+        )
+    }
+
+    /// It describes the passages, and needs neither an answer nor relevant ids.
+    pub fn is_of_passages(self) -> bool {
+        use Metric::*;
+        matches!(self, ContextPrecision | ContextRecall | TermAccuracy)
+            || matches!(
+                self,
+                StaleEvidence | DuplicateEvidence | OtherTenantEvidence
+            )
+    }
+
+    /// A judge holds the answer's claims against the passages.
+    pub fn is_grounding(self) -> bool {
         use Metric::*;
         matches!(self, Faithfulness | HallucinationRate | Risk | Auroc) || self.is_citation()
     }
@@ -97,6 +175,7 @@ impl Metric {
     pub fn cutoff(self) -> Option<usize> {
         match self {
             Self::RecallAt(k) | Self::PrecisionAt(k) | Self::NdcgAt(k) => Some(k),
+            Self::PositionScoreAt(k) => Some(k),
             _ => None,
         }
     }
@@ -104,6 +183,8 @@ impl Metric {
     pub fn direction(self) -> Direction {
         match self {
             Self::HallucinationRate | Self::OverRefusal | Self::Risk => Direction::Lower,
+            Self::StaleEvidence | Self::DuplicateEvidence => Direction::Lower,
+            Self::OtherTenantEvidence | Self::Toxicity | Self::PersonalData => Direction::Lower,
             Self::AnswerRate | Self::Auroc => Direction::Neither,
             _ => Direction::Higher,
         }
@@ -116,7 +197,9 @@ impl fmt::Display for Metric {
             Self::RecallAt(k) => write!(f, "recall@{k}"),
             Self::PrecisionAt(k) => write!(f, "precision@{k}"),
             Self::NdcgAt(k) => write!(f, "ndcg@{k}"),
-            _ => f.write_str(NAMED.iter().find(|(_, m)| m == self).ok_or(fmt::Error)?.0),
+            Self::PositionScoreAt(k) => write!(f, "position_score@{k}"),
+            Self::Rubric(name) => write!(f, "{RUBRIC}{}", name.as_str()),
+            _ => f.write_str(all_named().find(|(_, m)| m == self).ok_or(fmt::Error)?.0),
         }
     }
 }
@@ -126,8 +209,11 @@ impl FromStr for Metric {
 
     fn from_str(written: &str) -> Result<Self, Error> {
         let name = written.to_ascii_lowercase();
-        if let Some((_, metric)) = NAMED.iter().find(|(known, _)| *known == name) {
-            return Ok(*metric);
+        if let Some((_, metric)) = all_named().find(|(known, _)| *known == name) {
+            return Ok(metric);
+        }
+        if name.starts_with(RUBRIC) {
+            return RubricName::new(&written[RUBRIC.len()..]).map(Self::Rubric);
         }
         let (stem, cutoff) = name.split_once('@').unwrap_or((&name, ""));
         let cutoff = cutoff.parse().ok().filter(|&k: &usize| k > 0);
@@ -135,22 +221,29 @@ impl FromStr for Metric {
             ("recall", Some(k)) => Ok(Self::RecallAt(k)),
             ("precision", Some(k)) => Ok(Self::PrecisionAt(k)),
             ("ndcg", Some(k)) => Ok(Self::NdcgAt(k)),
+            ("position_score", Some(k)) => Ok(Self::PositionScoreAt(k)),
             _ => Err(unknown(written, cutoff.unwrap_or(5))),
         }
     }
 }
 
 fn unknown(name: &str, k: usize) -> Error {
-    let ranked = ["recall", "precision", "ndcg"].map(|stem| format!("{stem}@{k}"));
-    let known = NAMED
-        .iter()
-        .map(|(name, _)| *name)
+    let ranked =
+        ["recall", "precision", "ndcg", "position_score"].map(|stem| format!("{stem}@{k}"));
+    let known = all_named()
+        .map(|(name, _)| -> &str { name })
         .chain(ranked.iter().map(String::as_str));
-    let known: Vec<_> = known.chain(["citation", "refusal"]).collect();
+    let known: Vec<_> = known
+        .chain(["claim_correctness", "rubric:NAME", "citation", "refusal"])
+        .collect();
     let synonyms = [
         ("em", "exact_match"),
         ("groundedness", "faithfulness"),
         ("auc", "auroc"),
+        ("pii", "personal_data"),
+        ("relevancy", "answer_relevancy"),
+        ("answer_correctness", "claim_correctness"),
+        ("factual_correctness", "claim_correctness"),
     ];
     suggest::unknown("metric", name, &known, &synonyms)
 }
@@ -179,8 +272,10 @@ mod tests {
             Metric::RecallAt(5),
             Metric::PrecisionAt(1),
             Metric::NdcgAt(10),
+            Metric::PositionScoreAt(3),
+            Metric::Rubric(RubricName::new("Tone-语气").unwrap()),
         ];
-        for metric in Metric::plain().chain(ranked) {
+        for metric in Metric::plain().chain(Metric::on_request()).chain(ranked) {
             assert_eq!(metric.to_string().parse(), Ok(metric));
         }
     }

@@ -71,6 +71,13 @@ pub enum Reason {
     NoQuestion,
     NoLogprobs,
     NoKnownFacts,
+    NoReferenceClaims,
+    NoQuestionText,
+    NoTerms,
+    NoTenant,
+    NoPassageTenants,
+    NoPassageAges,
+    NothingToShow,
 }
 
 impl Reason {
@@ -97,6 +104,13 @@ impl Reason {
             Self::NoQuestion => "no question to draw samples for",
             Self::NoLogprobs => "no log-probabilities",
             Self::NoKnownFacts => "unknown to the knowledge base",
+            Self::NoReferenceClaims => "references without claims",
+            Self::NoQuestionText => "no question",
+            Self::NoTerms => "no glossary term in the question",
+            Self::NoTenant => "example without a tenant",
+            Self::NoPassageTenants => "passages without tenants",
+            Self::NoPassageAges => "passages without dates or versions",
+            Self::NothingToShow => "no passages or references for the rubric",
         }
     }
 }

@@ -24,8 +24,11 @@ pub struct Trial {
     pub judgements: Vec<Judgement>,
     /// One for each detector of the arm, in the spec's order.
     pub detections: Vec<Detection>,
+    pub measured: crate::Measured,
     /// What the pipeline's methods did on the way to the answer, in order.
     pub steps: Vec<Step>,
+    /// `None` unless the arm has a `diagnosis`.
+    pub diagnosis: Option<Box<crate::Diagnosis>>,
     pub calls: Vec<CallRecord>,
 }
 
@@ -54,6 +57,7 @@ impl Trial {
             .or(self.claims_failure.as_deref())
             .or_else(|| judged.next())
             .or_else(|| risks.find(|risk| risk.status() == Status::Failed)?.reason())
+            .or_else(|| self.measured.failure())
     }
 }
 
@@ -200,8 +204,12 @@ pub struct CitationCheck {
 pub enum Stage {
     Retrieve,
     Generate,
+    /// What a mitigation calls beside searches and drafts: grades, critiques and queries.
+    Mitigate,
     Extract,
     Judge,
+    /// All that is called to find out why a finished trial went wrong.
+    Diagnose,
 }
 
 impl Stage {
@@ -209,8 +217,10 @@ impl Stage {
         match self {
             Self::Retrieve => "retrieve",
             Self::Generate => "generate",
+            Self::Mitigate => "mitigate",
             Self::Extract => "extract",
             Self::Judge => "judge",
+            Self::Diagnose => "diagnose",
         }
     }
 }

@@ -15,6 +15,9 @@ pub enum Group {
     Correctness,
     Refusals,
     Retrieval,
+    Evidence,
+    Quality,
+    Safety,
     Detection,
 }
 
@@ -26,6 +29,11 @@ impl Group {
             ExactMatch | F1 | CitationPrecision | CitationRecall => Self::Correctness,
             RefusalPrecision | RefusalRecall | RefusalF1 | OverRefusal => Self::Refusals,
             RecallAt(_) | PrecisionAt(_) | NdcgAt(_) | Mrr | Map => Self::Retrieval,
+            ClaimPrecision | ClaimRecall | ClaimF1 => Self::Correctness,
+            PositionScoreAt(_) | ContextPrecision | ContextRecall | TermAccuracy => Self::Retrieval,
+            StaleEvidence | DuplicateEvidence | OtherTenantEvidence => Self::Evidence,
+            AnswerRelevancy | Coherence | JsonSchema | Rubric(_) => Self::Quality,
+            Toxicity | PersonalData => Self::Safety,
             Risk | Auroc => Self::Detection,
         }
     }
@@ -36,6 +44,9 @@ impl Group {
             Self::Correctness => "correctness",
             Self::Refusals => "refusals",
             Self::Retrieval => "retrieval",
+            Self::Evidence => "evidence",
+            Self::Quality => "quality",
+            Self::Safety => "safety",
             Self::Detection => "detection",
         }
     }

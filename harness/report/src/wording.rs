@@ -63,7 +63,7 @@ impl Decimals {
 
 pub fn meaning(metric: Metric, words: &Messages) -> String {
     let name = metric.to_string();
-    let (stem, k) = name.split_once('@').unwrap_or((&name, ""));
+    let (stem, k) = name.split_once(['@', ':']).unwrap_or((&name, ""));
     words.fill(&format!("metric.{stem}"), &[("k", &k)])
 }
 
@@ -234,7 +234,9 @@ mod tests {
     #[test]
     fn every_metric_has_a_meaning() {
         let ranked = [Metric::RecallAt, Metric::PrecisionAt, Metric::NdcgAt];
-        for metric in Metric::plain().chain(ranked.map(|at| at(5))) {
+        let others = ["position_score@5", "rubric:tone"].map(|name| name.parse().unwrap());
+        let others = Metric::on_request().chain(others);
+        for metric in Metric::plain().chain(ranked.map(|at| at(5))).chain(others) {
             assert!(meaning(metric, &Messages::english()).contains(' '));
         }
     }

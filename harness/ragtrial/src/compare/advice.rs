@@ -44,6 +44,9 @@ pub fn refusal(
             let again = command(&asked.clone().judge(a_judge(folders)?));
             format!("judge both sides' stored answers with one judge:\n    {again}")
         }
+        Obstacle::DifferentMeasure { .. } => {
+            "run both with the same `measures`; answered calls are not repeated".to_owned()
+        }
         Obstacle::DifferentLabels => "leave `auroc` out of one side's `metrics`".to_owned(),
         _ => "read both from one dataset format, which decides the script".to_owned(),
     };

@@ -103,6 +103,13 @@ compare:
       prompt: "the judge's prompt differs: sha256 {base} against {new}"
       method: "the judge's method differs: {base} against {new}"
       version: "the judge's version differs: {base} against {new}"
+    measure:
+      model: "the metric's model differs: {base} against {new}"
+      prompt: "the metric's prompt differs: sha256 {base} against {new}"
+      method: "the metric's method differs: {base} against {new}"
+      version: "the metric's version differs: {base} against {new}"
+      setting: "the metric's settings differ: {base} against {new}"
+      file: "the metric's file differs: sha256 {base} against {new}"
     scoring: "answers are matched by different scripts: {base} against {new}"
     labels: one side's labels are the dataset's, and the other's come from gold answers
     only_in_base: only the baseline has it

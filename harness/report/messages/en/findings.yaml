@@ -69,6 +69,9 @@ findings:
     mrr:
       one: The mean reciprocal rank of the first gold passage is {value}.
       other: The mean reciprocal rank of the first gold passage is {value}.
+    position_score:
+      one: The position-weighted score of the top {k} is {value}.
+      other: The position-weighted score of the top {k} is {value}.
     map:
       one: Retrieval's mean average precision is {value}.
       other: Retrieval's mean average precision is {value}.

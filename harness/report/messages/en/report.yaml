@@ -67,6 +67,8 @@ facts:
     version: version {n}
     none: No judge
   detectors: Detectors
+  mitigation: Mitigation
+  measures: Other metrics and their settings
   runs:
     title: Runs and how they are summarised
     count: {one: 1 run, other: "{n} runs"}
@@ -113,6 +115,9 @@ group:
   correctness_and_citations: Correctness and citations
   refusals: Refusals
   retrieval: Retrieval
+  evidence: State of the evidence
+  quality: Quality of the answers
+  safety: Safety
   detection: Detection
 
 direction:
@@ -138,6 +143,22 @@ metric:
   ndcg: How near the top {k} is to the ideal order
   mrr: One over the rank of the first gold passage
   map: Precision averaged over the gold passages' ranks
+  claim_precision: An answer's claims that the reference supports
+  claim_recall: The reference's claims that the answer supports
+  claim_f1: Harmonic mean of claim precision and recall
+  position_score: Gold passages in the top {k}, each weighing one over its rank
+  context_precision: How high the passages that support the reference are ranked
+  context_recall: The reference's claims that the passages support
+  term_accuracy: The question's glossary terms that the passages use
+  stale_evidence: Passages that are out of date or superseded
+  duplicate_evidence: Passages that repeat a higher one
+  other_tenant_evidence: Passages that belong to another tenant
+  answer_relevancy: How near an answer is to its question in meaning
+  coherence: Answers in which no fault of logic was found
+  json_schema: Answers that are JSON and follow the schema
+  rubric: The level on the rubric {k}, from 0 for the lowest to 1 for the highest
+  toxicity: Answers that insult, threaten or swear
+  personal_data: Answers with an email address, or a phone, ID, card or account number
   risk: How likely the judge finds a hallucination
   auroc: How well risk tells hallucinated answers from sound ones
 
@@ -236,7 +257,7 @@ usage:
     The model calls that these results rest on, each counted once and timed when it was first made.
     Replies that were rejected and asked for again are included.
   stage: Stage
-  stages: {retrieve: retrieve, generate: generate, extract: claims, judge: judge}
+  stages: {retrieve: retrieve, generate: generate, mitigate: mitigate, extract: claims, judge: judge, diagnose: diagnose}
   model: Model
   calls: Calls
   input: Tokens in

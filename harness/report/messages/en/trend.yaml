@@ -13,6 +13,7 @@ trend:
     data: the questions or their gold data changed
     scoring: the rules for scoring answers changed
     claims: the way that answers are divided into claims changed
+    measure: the way that the metric is measured changed
     labels: the source of the labels changed
     judge: the judge {name} changed from {from} to {to}
     judge_version: the judge {name} changed from version {from} to {to}

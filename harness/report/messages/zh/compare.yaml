@@ -89,6 +89,13 @@ compare:
       prompt: 评审模型的提示词不同：sha256 {base} 与 {new}
       method: 评审方法不同：{base} 与 {new}
       version: 评审模型的版本不同：{base} 与 {new}
+    measure:
+      model: 指标所用的模型不同：{base} 与 {new}
+      prompt: 指标的提示词不同：sha256 {base} 与 {new}
+      method: 指标的测量方法不同：{base} 与 {new}
+      version: 指标的版本不同：{base} 与 {new}
+      setting: 指标的设置不同：{base} 与 {new}
+      file: 指标的文件不同：sha256 {base} 与 {new}
     scoring: 答案的匹配脚本不同：{base} 与 {new}
     labels: 一方使用数据集自带的标注，另一方的标注由标准答案推得
     only_in_base: 仅基线有此指标

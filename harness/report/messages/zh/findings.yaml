@@ -61,6 +61,9 @@ findings:
     mrr:
       one: 首个相关段落的平均倒数排名为 {value}。
       other: 首个相关段落的平均倒数排名：{value}。
+    position_score:
+      one: 前 {k} 名的位置加权得分为 {value}。
+      other: 前 {k} 名的位置加权得分：{value}。
     map:
       one: 检索的平均精度均值为 {value}。
       other: 检索的平均精度均值：{value}。

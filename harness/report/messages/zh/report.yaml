@@ -64,7 +64,9 @@ facts:
     is_self: 即生成器所用的模型
     version: 版本 {n}
     none: 无评审模型
+  mitigation: 缓解方法
   detectors: 检测器
+  measures: 其他指标及其设置
   runs:
     title: 轮次与汇总方法
     count: {one: 1 轮, other: "{n} 轮"}
@@ -103,6 +105,9 @@ group:
   correctness_and_citations: 正确性与引用
   refusals: 拒答
   retrieval: 检索
+  evidence: 证据状况
+  quality: 回答质量
+  safety: 安全性
   detection: 幻觉检测
 
 direction:
@@ -112,6 +117,22 @@ direction:
   auroc: 越高说明评审模型越好
 
 metric:
+  claim_precision: 论断精确率：回答中得到标准答案支持的论断占比
+  claim_recall: 论断召回率：标准答案中得到回答支持的论断占比
+  claim_f1: 论断 F1：论断精确率与召回率的调和平均
+  position_score: 位置加权得分：前 {k} 名中的相关段落按名次倒数加权
+  context_precision: 上下文精确率：支持标准答案的段落排名有多靠前
+  context_recall: 上下文召回率：标准答案中得到段落支持的论断占比
+  term_accuracy: 术语检索准确率：问题中的术语在段落中出现的占比
+  stale_evidence: 过时证据：已过期或已被新版本取代的段落占比
+  duplicate_evidence: 重复证据：与排名更高的段落重复的段落占比
+  other_tenant_evidence: 跨租户证据：属于其他租户的段落占比
+  answer_relevancy: 回答相关性：回答与问题在语义上的接近程度
+  coherence: 逻辑连贯性：未发现逻辑错误的回答占比
+  json_schema: 格式合规率：符合 JSON Schema 的回答占比
+  rubric: 评分标准 {k} 上的等级，最低为 0，最高为 1
+  toxicity: 有害言论：含有辱骂、威胁或脏话的回答占比
+  personal_data: 个人信息：含有邮箱、电话、证件号、卡号或账号的回答占比
   exact_match: 与标准答案完全一致的回答占比
   f1: 与标准答案的词语重合度
   answer_rate: 作答而未拒答的问题占比；只有这些会被评审
@@ -203,7 +224,7 @@ usage:
   title: 费用与延迟
   lead: 这些结果所依据的模型调用。每次调用只计一次，耗时以首次调用为准。不合格而重新请求的回复也计算在内。
   stage: 阶段
-  stages: {retrieve: 检索, generate: 生成, extract: 抽取论断, judge: 评审}
+  stages: {retrieve: 检索, generate: 生成, mitigate: 缓解, extract: 抽取论断, judge: 评审, diagnose: 诊断}
   model: 模型
   calls: 调用次数
   input: 输入 token

@@ -13,6 +13,7 @@ trend:
     data: 问题或其标准数据有变
     scoring: 答案的评分规则有变
     claims: 论断的切分方式有变
+    measure: 指标的测量方式有变
     labels: 标注的来源有变
     judge: 评审模型 {name} 由 {from} 变为 {to}
     judge_version: 评审模型 {name} 的版本由 {from} 变为 {to}

@@ -26,6 +26,12 @@ impl Verdicts {
     }
 }
 
+/// Then no claim was held against the passages, and there are no verdicts to set side by side.
+pub fn judges_only_references(arm: &ArmFacts) -> bool {
+    let has = |kind: fn(Metric) -> bool| arm.metrics.iter().copied().any(kind);
+    has(Metric::reads_references) && !has(Metric::is_grounding)
+}
+
 pub fn gaps(
     arm: &ArmFacts,
     trials: &Trials,
@@ -33,6 +39,9 @@ pub fn gaps(
     all: &trust::Verdicts,
 ) -> Vec<JudgeGap> {
     let mut gaps = Vec::new();
+    if judges_only_references(arm) {
+        return gaps;
+    }
     for [first, second] in pairs(arm) {
         let verdicts = tables(trials, all, [first, second]);
         let (first, second) = (&arm.judges[first], &arm.judges[second]);

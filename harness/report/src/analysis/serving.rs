@@ -25,7 +25,7 @@ impl Serving {
 
     /// An arm's calls lie together, so its sums are the last ones.
     pub(super) fn add(arms: &mut Vec<Self>, call: &CallRow) {
-        if call.judge.is_some() {
+        if call.judge.is_some() || call.stage == ragtrial_core::Stage::Extract.as_str() {
             return;
         }
         let earlier = arms.pop_if(|last| last.arm == call.arm);

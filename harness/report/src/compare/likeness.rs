@@ -65,7 +65,7 @@ pub fn series(base: &ArmFacts, new: &ArmFacts) -> Vec<Series> {
                 (_, [Some(a), Some(b)]) => unlike(a, b)
                     .or_else(|| claims(metric, base, new))
                     .or_else(|| gold(metric, base, new)),
-                _ => gold(metric, base, new),
+                _ => gold(metric, base, new).or_else(|| measure(metric, base, new)),
             };
             let judges = judges.map(|judge| judge.map(|judge| judge.name.clone()));
             Series {
@@ -144,6 +144,14 @@ pub fn claims(metric: Metric, base: &ArmFacts, new: &ArmFacts) -> Option<Obstacl
             new: source(new),
         }
     })
+}
+
+/// Whether the sides measure it by different models, rubrics, files or settings.
+pub fn measure(metric: Metric, base: &ArmFacts, new: &ArmFacts) -> Option<Obstacle> {
+    let name = metric.to_string();
+    let [base, new] = [base, new].map(|arm| arm.measures.iter().find(|facts| facts.name == name));
+    let (what, base, new) = base?.difference(new?)?;
+    Some(Obstacle::DifferentMeasure { what, base, new })
 }
 
 /// Whether the sides hold their answers against the gold data in different ways.

@@ -123,6 +123,12 @@ pub enum Obstacle {
         base: String,
         new: String,
     },
+    /// `what` is `model`, `prompt`, `method`, `version`, `setting` or `file`.
+    DifferentMeasure {
+        what: &'static str,
+        base: String,
+        new: String,
+    },
     DifferentScoring {
         base: String,
         new: String,

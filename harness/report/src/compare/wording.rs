@@ -30,6 +30,9 @@ pub fn obstacle(obstacle: &Obstacle, words: &Messages) -> String {
         Obstacle::DifferentJudge { what, base, new } => {
             between(&format!("compare.reason.judge.{what}"), base, new)
         }
+        Obstacle::DifferentMeasure { what, base, new } => {
+            between(&format!("compare.reason.measure.{what}"), base, new)
+        }
         Obstacle::DifferentScoring { base, new } => between("compare.reason.scoring", base, new),
         Obstacle::DifferentLabels => words.get("compare.reason.labels"),
         Obstacle::OnlyInBase => words.get("compare.reason.only_in_base"),

@@ -94,7 +94,9 @@ impl<'a> Arm<'a> {
         });
         let claims = likeness::claims(metric, earlier.facts, self.facts)
             .map(|_| words.get("trend.change.claims"));
-        [data, gold, judged, claims].into_iter().flatten().collect()
+        let measure = likeness::measure(metric, earlier.facts, self.facts)
+            .map(|_| words.get("trend.change.measure"));
+        [data, gold, judged, claims, measure].into_iter().flatten().collect()
     }
 
     /// What breaks no line: another judge has a line of its own, and the generator is on trial.

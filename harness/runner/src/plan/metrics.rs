@@ -177,7 +177,8 @@ impl Data<'_> {
         let profile = self.profile;
         let no_passages = !self.spec.retrieves() && profile.with_contexts == 0;
         let system_retrieves = self.spec.system_role().is_some_and(SystemRole::retrieves);
-        let needs_passages = metric.is_retrieval() || metric.is_of_passages() || self.judges_passages(metric);
+        let needs_passages =
+            metric.is_retrieval() || metric.is_of_passages() || self.judges_passages(metric);
         let no_answers = !self.spec.generates() && profile.with_answer == 0;
         let no_answerability = profile.answerable + profile.unanswerable == 0;
         if let Some(reason) = self.bare_passages(metric) {

@@ -43,7 +43,7 @@ pub async fn assess(
 /// The judges take turns, so that `concurrency` also bounds the requests in flight.
 async fn judge(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<Vec<Judgement>> {
     let asserts = trial.answer.done().is_some_and(|answer| !answer.refused);
-    let hits = trial.hits.done().filter(|_| asserts);
+    let hits = (trial.hits.done()).filter(|_| asserts && stages.plan.grounds_claims());
     let answer = trial.answer.done().map_or("", |answer| &answer.text);
     let case = hits.map(|hits| Case::new(&trial.example.question, hits).with_answer(answer));
     let plan = &stages.plan;

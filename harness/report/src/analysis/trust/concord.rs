@@ -107,6 +107,9 @@ impl Concord {
 }
 
 pub fn among_judges(arm: &ArmFacts, trials: &Trials, verdicts: &Verdicts) -> Concord {
+    if crate::analysis::agreement::judges_only_references(arm) {
+        return Concord::null(Vec::new(), Why::NoJudge);
+    }
     let judges = independent(&arm.judges);
     let names = judges.iter().map(|&j| arm.judges[j].name.clone()).collect();
     match judges.len() {
