@@ -39,10 +39,10 @@ causes:
   gain:
     title: What mending each stage would gain
     note: >-
-      The rise in the share of sound answers. "At most" is if every answer put down to the stage
-      became sound. "Measured" is from answering again, from the gold evidence alone, the trials that
-      lost some in that stage: answers mended less answers spoiled. A trial that could not be
-      replayed counts as unchanged.
+      The rise in the share of sound answers. "At most" is if every answer put down to the stage, or
+      mended by the evidence that it lost, became sound. "Measured" is from answering again, from the
+      gold evidence alone, the trials that lost some in that stage: answers mended less answers
+      spoiled. A trial that could not be replayed counts as unchanged.
     stage: Stage
     at_most: At most
     measured: Measured

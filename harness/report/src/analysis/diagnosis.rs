@@ -185,7 +185,8 @@ impl Table<'_> {
             confirmed: self.count(|trial| is_own(trial) && trial.confirmed == Some(true)),
             not_borne_out: self.count(|trial| is_own(trial) && trial.confirmed == Some(false)),
             of_bad: self.share_of_bad(cause),
-            of_checked: self.share(is_own),
+            // The lost evidence may also mend an answer that was put down to its citations.
+            of_checked: self.share(|trial| is_own(trial) || change(trial) == Some(1.0)),
             gain: (replayed > 0).then(|| Measure::of(gain, Why::NothingScored)),
             lost: self.count(|trial| trial.lost_in == Some(cause)),
             replayed,

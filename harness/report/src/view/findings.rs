@@ -25,6 +25,7 @@ const SOURCES: &[Source] = &[
     super::headlines::finding::<0>,
     super::headlines::finding::<1>,
     super::headlines::small_sample,
+    super::diagnosis::findings,
     super::labels::findings,
     super::trust::findings,
     super::headlines::finding::<2>,
