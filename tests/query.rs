@@ -129,7 +129,7 @@ fn a_query_reads_only_the_folder_and_a_mistake_gets_the_valid_names() {
         ("SELECT * FROM 'other.parquet'", "unknown table"),
         ("DELETE FROM trials", "can only read"),
         ("SELECT 1; SELECT 2", "one statement"),
-        ("SELECT * FROM trial", "summary, trials"),
+        ("SELECT * FROM trial", "traces, trials"),
         ("SELECT anser FROM trials", "question, answer, refused"),
         ("SELECT * FROM", "double quotes"),
         (

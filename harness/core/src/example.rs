@@ -39,6 +39,9 @@ pub struct Example {
     pub group: Option<String>,
     /// How much the example counts in a mean; 1 when left out.
     pub weight: Option<f64>,
+    /// What an agent did to reach the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Arc<crate::Trace>>,
     /// Every other column, kept for slicing.
     pub columns: IndexMap<String, String>,
 }

@@ -24,6 +24,7 @@ mod score;
 pub mod spec;
 pub mod suggest;
 pub mod text;
+mod trace;
 mod trial;
 
 pub use claim_class::{ClaimType, Stance};
@@ -40,6 +41,9 @@ pub use measured::{Checked, ClaimMatch, Grade, Measured, ReferenceChecks};
 pub use metric::{Direction, Metric};
 pub use rubric_name::RubricName;
 pub use score::{Reason, Score, Status};
+pub use trace::{
+    Act, Event, FaultFamily, StepKind, Tool, ToolCall, Trace, TraceFault, Trajectory,
+};
 pub use trial::{
     Answer, CallRecord, Citation, CitationCheck, Claim, Hit, Judgement, Observed, Stage, Step,
     Trial, Verdict, VerdictKind,

@@ -40,6 +40,13 @@ pub enum Metric {
     Rubric(RubricName),
     Toxicity,
     PersonalData,
+    TrajectoryErrorRate,
+    ToolUseFaults,
+    StaleStateFaults,
+    UnverifiedClaimFaults,
+    UnrecordedCalls,
+    WrongStepAccuracy,
+    WrongAgentAccuracy,
     Risk,
     Auroc,
 }
@@ -89,10 +96,21 @@ const ON_REQUEST: [(&str, Metric); 14] = [
     ("personal_data", Metric::PersonalData),
 ];
 
+/// Only data with traces gets these without asking.
+const OF_TRACES: [(&str, Metric); 7] = [
+    ("trajectory_error_rate", Metric::TrajectoryErrorRate),
+    ("tool_use_faults", Metric::ToolUseFaults),
+    ("stale_state_faults", Metric::StaleStateFaults),
+    ("unverified_claim_faults", Metric::UnverifiedClaimFaults),
+    ("unrecorded_calls", Metric::UnrecordedCalls),
+    ("wrong_step_accuracy", Metric::WrongStepAccuracy),
+    ("wrong_agent_accuracy", Metric::WrongAgentAccuracy),
+];
+
 const RUBRIC: &str = "rubric:";
 
 fn all_named() -> impl Iterator<Item = (&'static str, Metric)> {
-    NAMED.into_iter().chain(ON_REQUEST)
+    NAMED.into_iter().chain(ON_REQUEST).chain(OF_TRACES)
 }
 
 impl Metric {
@@ -104,6 +122,14 @@ impl Metric {
     /// Every other metric that has a fixed name.
     pub fn on_request() -> impl Iterator<Item = Self> {
         ON_REQUEST.into_iter().map(|(_, metric)| metric)
+    }
+
+    pub fn of_traces() -> impl Iterator<Item = Self> {
+        OF_TRACES.into_iter().map(|(_, metric)| metric)
+    }
+
+    pub fn is_of_traces(self) -> bool {
+        Self::of_traces().any(|metric| metric == self)
     }
 
     pub fn is_on_request(self) -> bool {
@@ -186,6 +212,9 @@ impl Metric {
             Self::StaleEvidence | Self::DuplicateEvidence => Direction::Lower,
             Self::OtherTenantEvidence | Self::Toxicity | Self::PersonalData => Direction::Lower,
             Self::AnswerRate | Self::Auroc => Direction::Neither,
+            Self::WrongStepAccuracy | Self::WrongAgentAccuracy => Direction::Neither,
+            Self::UnrecordedCalls => Direction::Neither,
+            _ if self.is_of_traces() => Direction::Lower,
             _ => Direction::Higher,
         }
     }

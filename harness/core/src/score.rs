@@ -78,6 +78,9 @@ pub enum Reason {
     NoPassageTenants,
     NoPassageAges,
     NothingToShow,
+    NotProbed,
+    NoTrace,
+    NoReplay,
 }
 
 impl Reason {
@@ -110,7 +113,10 @@ impl Reason {
             Self::NoTenant => "example without a tenant",
             Self::NoPassageTenants => "passages without tenants",
             Self::NoPassageAges => "passages without dates or versions",
+            Self::NotProbed => "the probe does not apply",
             Self::NothingToShow => "no passages or references for the rubric",
+            Self::NoTrace => "no trace",
+            Self::NoReplay => "no replay",
         }
     }
 }

@@ -11,6 +11,8 @@ use crate::{ClaimType, Detection, Example, Flag, Passage, Stance, Status};
 #[derive(Clone, Debug, Default)]
 pub struct Trial {
     pub example: Arc<Example>,
+    /// The example as the dataset has it, once a probe has changed the trial.
+    pub unprobed: Option<Arc<Example>>,
     /// Counts from 1.
     pub run: u32,
     /// The passages that the answer rests on, best first. `[n]` cites the nth.
@@ -29,6 +31,8 @@ pub struct Trial {
     pub steps: Vec<Step>,
     /// `None` unless the arm has a `diagnosis`.
     pub diagnosis: Option<Box<crate::Diagnosis>>,
+    /// `None` unless the example has a trace, and the arm judges it.
+    pub trajectory: Option<Box<crate::Trajectory>>,
     pub calls: Vec<CallRecord>,
 }
 
@@ -58,6 +62,7 @@ impl Trial {
             .or_else(|| judged.next())
             .or_else(|| risks.find(|risk| risk.status() == Status::Failed)?.reason())
             .or_else(|| self.measured.failure())
+            .or_else(|| self.trajectory.as_ref()?.faults.failure())
     }
 }
 

@@ -30,6 +30,10 @@ pub struct Profile {
     pub with_relevant_context: u64,
     /// Given answers that begin with a model's reasoning.
     pub with_reasoning: u64,
+    pub with_trace: u64,
+    /// Traces that say which step, and which agent, went wrong.
+    pub with_wrong_step: u64,
+    pub with_wrong_agent: u64,
 }
 
 /// One example's part in a profile: a few bytes, kept until the selection is known.
@@ -48,6 +52,8 @@ pub(crate) struct Traits {
     weight: bool,
     relevant_context: bool,
     reasoning: bool,
+    /// For a trace, whether it labels a step and an agent.
+    trace: Option<(bool, bool)>,
 }
 
 impl Traits {
@@ -76,6 +82,8 @@ impl Traits {
                 .as_ref()
                 .is_some_and(|gold| ids.iter().any(|id| gold.grade(id) > 0)),
             reasoning: answer.len() < written.len(),
+            trace: (example.trace.as_ref())
+                .map(|t| (t.wrong_step.is_some(), t.wrong_agent.is_some())),
             answerable: example.answerable,
             labelled: example.hallucinated.is_some(),
             cites: !text::citation_marks(answer, &ids).is_empty(),
@@ -103,6 +111,11 @@ impl Profile {
         self.with_weight += u64::from(traits.weight);
         self.with_relevant_context += u64::from(traits.relevant_context);
         self.with_reasoning += u64::from(traits.reasoning);
+        if let Some((step, agent)) = traits.trace {
+            self.with_trace += 1;
+            self.with_wrong_step += u64::from(step);
+            self.with_wrong_agent += u64::from(agent);
+        }
         self.cites |= traits.cites;
         self.multilingual += u64::from(traits.multilingual);
     }

@@ -13,6 +13,7 @@ mod schema;
 mod squad;
 mod standards;
 mod toxicity;
+mod trajectory;
 
 use ragtrial_core::{Answer, AnswerScoring, Judgement, Metric, Observed, Reason, Score, Trial};
 
@@ -74,6 +75,13 @@ pub fn score(
         Metric::OtherTenantEvidence | Metric::Toxicity | Metric::PersonalData => return None,
         Metric::AnswerRelevancy | Metric::Coherence | Metric::JsonSchema => return None,
         Metric::Rubric(_) => return None,
+        Metric::TrajectoryErrorRate
+        | Metric::ToolUseFaults
+        | Metric::StaleStateFaults
+        | Metric::UnverifiedClaimFaults
+        | Metric::UnrecordedCalls
+        | Metric::WrongStepAccuracy
+        | Metric::WrongAgentAccuracy => Ok(trajectory::score(metric, trial)),
     };
     Some(score.unwrap_or_else(|unscored| unscored))
 }

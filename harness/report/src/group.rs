@@ -18,6 +18,7 @@ pub enum Group {
     Evidence,
     Quality,
     Safety,
+    Traces,
     Detection,
 }
 
@@ -34,6 +35,9 @@ impl Group {
             StaleEvidence | DuplicateEvidence | OtherTenantEvidence => Self::Evidence,
             AnswerRelevancy | Coherence | JsonSchema | Rubric(_) => Self::Quality,
             Toxicity | PersonalData => Self::Safety,
+            TrajectoryErrorRate | ToolUseFaults | StaleStateFaults => Self::Traces,
+            UnverifiedClaimFaults | UnrecordedCalls => Self::Traces,
+            WrongStepAccuracy | WrongAgentAccuracy => Self::Traces,
             Risk | Auroc => Self::Detection,
         }
     }
@@ -47,6 +51,7 @@ impl Group {
             Self::Evidence => "evidence",
             Self::Quality => "quality",
             Self::Safety => "safety",
+            Self::Traces => "traces",
             Self::Detection => "detection",
         }
     }

@@ -13,7 +13,7 @@ macro_rules! catalogue {
     ($language:literal) => {
         catalogue!($language:
             "report", "findings", "compare", "gates", "trend", "judges", "labels", "detectors",
-            "slices", "steps", "explorer", "calibrate", "causes", "sweep"
+            "slices", "steps", "explorer", "calibrate", "causes", "agents", "sweep", "load", "synth"
         )
     };
     ($language:literal: $($name:literal),*) => {
@@ -96,6 +96,11 @@ impl Messages {
             text += rest;
         }
         text
+    }
+
+    /// A note as a run folder would store it, in this language.
+    pub fn note(&self, note: &str) -> String {
+        self.stored.translate("note", note)
     }
 
     /// Fills `{n}` in the message's `one` or `other` form.

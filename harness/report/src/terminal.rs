@@ -52,6 +52,7 @@ pub fn summary(analysis: &Analysis, words: &Messages) -> String {
     blocks.push(first_of(view::trust::lines(analysis, words), words));
     blocks.push(compare::arms(analysis, is_brief, words));
     blocks.push(view::diagnosis::terminal(analysis, words));
+    blocks.push(view::traces::terminal(analysis, words));
     blocks.push(view::sweep::terminal(analysis, words));
     blocks.push(closing_notes(analysis, is_brief, words));
     blocks.push(first_of(view::labels::lines(analysis, words), words));

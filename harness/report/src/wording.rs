@@ -235,7 +235,9 @@ mod tests {
     fn every_metric_has_a_meaning() {
         let ranked = [Metric::RecallAt, Metric::PrecisionAt, Metric::NdcgAt];
         let others = ["position_score@5", "rubric:tone"].map(|name| name.parse().unwrap());
-        let others = Metric::on_request().chain(others);
+        let others = Metric::on_request()
+            .chain(Metric::of_traces())
+            .chain(others);
         for metric in Metric::plain().chain(ranked.map(|at| at(5))).chain(others) {
             assert!(meaning(metric, &Messages::english()).contains(' '));
         }

@@ -10,6 +10,8 @@ pub fn built_in_prompts() -> Vec<&'static BuiltIn> {
         &ragtrial_pipeline::PROMPTS[..],
         &crate::mitigation::PROMPTS,
         &ragtrial_detect::PROMPTS,
+        &[&crate::synth::SYNTH],
+        &crate::traces::PROMPTS,
     ]
     .concat()
 }

@@ -7,7 +7,7 @@ use ragtrial_core::{
 };
 use ragtrial_data::folder::{
     CallRow, ClaimRow, DetectionRow, DiagnosisRow, RetrievedRow, RunFolder, ScoreRow, SpanRow,
-    StepRow, TableWriter, TrialRow,
+    StepRow, TableWriter, TraceRow, TrialRow,
 };
 use ragtrial_detect::detectors::doubted;
 
@@ -22,6 +22,7 @@ pub struct Rows {
     spans: Vec<SpanRow>,
     steps: Vec<StepRow>,
     diagnosis: Option<DiagnosisRow>,
+    traces: Vec<TraceRow>,
     scores: Vec<ScoreRow>,
     calls: Vec<CallRow>,
 }
@@ -44,6 +45,7 @@ impl Rows {
             spans: layout.spans(),
             diagnosis: crate::trial::diagnose::row(&plan.facts.name, trial),
             steps: layout.steps(),
+            traces: crate::traces::rows(&plan.facts.name, trial),
             scores: plan
                 .facts
                 .metrics
@@ -84,6 +86,7 @@ impl Layout<'_> {
     fn trial(&self) -> TrialRow {
         let (example, answer) = (&self.trial.example, self.trial.answer.done());
         let failure = self.trial.failure();
+        let unprobed = self.trial.unprobed.as_ref().unwrap_or(example);
         row!(
             self,
             TrialRow {
@@ -109,7 +112,7 @@ impl Layout<'_> {
                 n_relevant: example.gold_count().map(|count| count as u32),
                 group: example.group.clone(),
                 weight: example.weight,
-                example_hash: format!("{:016x}", example_hash(example)),
+                example_hash: format!("{:016x}", example_hash(unprobed)),
                 columns: serde_json::json!(example.columns).to_string(),
             }
         )
@@ -236,6 +239,10 @@ impl Layout<'_> {
     }
 
     fn score(&self, metric: Metric, judge: Option<&String>, score: &Score) -> ScoreRow {
+        let score = match crate::probe::missed(self.plan.probe.as_deref(), self.trial) {
+            true => &Score::NotApplicable(ragtrial_core::Reason::NotProbed),
+            false => score,
+        };
         row!(
             self,
             ScoreRow {
@@ -331,6 +338,7 @@ pub struct Tables {
     spans: TableWriter<SpanRow>,
     steps: TableWriter<StepRow>,
     diagnoses: TableWriter<DiagnosisRow>,
+    traces: TableWriter<TraceRow>,
     scores: TableWriter<ScoreRow>,
     calls: TableWriter<CallRow>,
 }
@@ -345,6 +353,7 @@ impl Tables {
             spans: folder.writer()?,
             steps: folder.writer()?,
             diagnoses: folder.writer()?,
+            traces: folder.writer()?,
             scores: folder.writer()?,
             calls: folder.writer()?,
         })
@@ -362,6 +371,7 @@ impl Tables {
         (rows.spans.into_iter()).try_for_each(|row| self.spans.push(row))?;
         (rows.steps.into_iter()).try_for_each(|row| self.steps.push(row))?;
         (rows.diagnosis.into_iter()).try_for_each(|row| self.diagnoses.push(row))?;
+        (rows.traces.into_iter()).try_for_each(|row| self.traces.push(row))?;
         rows.scores
             .into_iter()
             .try_for_each(|row| self.scores.push(row))?;
@@ -378,6 +388,7 @@ impl Tables {
         self.spans.finish()?;
         self.steps.finish()?;
         self.diagnoses.finish()?;
+        self.traces.finish()?;
         self.scores.finish()?;
         self.calls.finish()
     }

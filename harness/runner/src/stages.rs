@@ -9,7 +9,7 @@ use ragtrial_core::{Result, Stage};
 use ragtrial_detect::detectors::{Suite, Workshop};
 use ragtrial_detect::{Extractor, Judge};
 use ragtrial_models::{Door, Model};
-use ragtrial_pipeline::{Generator, System};
+use ragtrial_pipeline::{Generator, RetrieverModels, System};
 
 use crate::experiment::{JudgeName, claims_model, generator_model, retriever_models};
 use crate::measurers::Measurers;
@@ -17,6 +17,7 @@ use crate::mitigation::Mitigation;
 use crate::plan::Plan;
 use crate::policies::Policies;
 use crate::survey::Survey;
+use crate::traces::Tracer;
 use crate::trial::diagnose::Diagnoser;
 use crate::workshop::SpecWorkshop;
 
@@ -37,12 +38,15 @@ pub struct Stages {
     pub detectors: Suite,
     pub diagnoser: Option<Diagnoser>,
     pub measurers: Measurers,
+    pub tracer: Option<Tracer>,
     /// How many alternatives to each of the answer's tokens the detectors need.
     pub logprobs: Option<u8>,
     /// Some trial's answer is one that a detector's calibration was fitted on.
     pub met_fitted_answer: AtomicBool,
     /// The example whose first trial accounts for the calls that indexed the corpus.
     pub bears_index: Option<String>,
+    /// How long each search took, where that is asked for.
+    pub searches: Option<crate::resources::Times>,
     /// The models that write and judge.
     chatting: Vec<(Stage, Model)>,
 }
@@ -51,12 +55,7 @@ impl Stages {
     /// Finds or downloads each model, and calls none. A system is asked every question first, since
     /// its replies decide which metrics and judges the arm needs.
     pub async fn open(mut plan: Plan, door: &Door) -> Result<Self> {
-        let mut opened: [Option<Model>; 4] = Default::default();
-        for (model, spec) in opened.iter_mut().zip(retriever_models(&plan.spec)?) {
-            *model = open_if_named(spec, door).await?;
-        }
-        let mut searching = plan.retriever_models.clone().with(opened, &plan.prompts)?;
-        searching.cache = door.cache_folder();
+        let searching = open_retriever_models(&plan, door).await?;
         let bears_index = match searching.index_by_calls() {
             true => plan
                 .dataset
@@ -96,6 +95,7 @@ impl Stages {
         let measurers = Measurers::open(&plan, &workshop).await?;
         let mitigation = Mitigation::open(&plan.spec, &workshop).await?;
         let policies = Policies::open(&plan, &workshop).await?;
+        let tracer = Tracer::open(&plan, &workshop).await?;
         let opened = workshop.finish();
         chatting.extend(opened.models.into_iter().map(|model| (Stage::Judge, model)));
         let diagnoser = Diagnoser::open(&plan, door).await?;
@@ -110,10 +110,12 @@ impl Stages {
             judges,
             detectors,
             measurers,
+            tracer,
             diagnoser,
             logprobs: opened.logprobs,
             met_fitted_answer: AtomicBool::new(false),
             bears_index,
+            searches: None,
             chatting,
         })
     }
@@ -153,6 +155,9 @@ impl Stages {
         self.policies.describe(&mut facts);
         facts.measures.extend(self.measurers.facts());
         facts.notes.extend(self.measurers.notes());
+        if let Some(tracer) = &self.tracer {
+            tracer.describe(&mut facts);
+        }
         if let Some(diagnoser) = &self.diagnoser {
             facts.diagnosis = Some(diagnoser.facts(self));
             facts.notes.extend(diagnoser.note());
@@ -199,6 +204,16 @@ impl Stages {
     }
 }
 
+pub async fn open_retriever_models(plan: &Plan, door: &Door) -> Result<RetrieverModels> {
+    let mut opened: [Option<Model>; 4] = Default::default();
+    for (model, spec) in opened.iter_mut().zip(retriever_models(&plan.spec)?) {
+        *model = open_if_named(spec, door).await?;
+    }
+    let mut searching = plan.retriever_models.clone().with(opened, &plan.prompts)?;
+    searching.cache = door.cache_folder();
+    Ok(searching)
+}
+
 async fn open_if_named(spec: Option<ModelSpec>, door: &Door) -> Result<Option<Model>> {
     match spec {
         Some(spec) => door.model(&spec).await.map(Some),
@@ -218,6 +233,7 @@ pub fn named_models(plan: &Plan) -> Vec<ragtrial_core::spec::ModelSpec> {
     models.extend(measuring.filter_map(named));
     models.extend(crate::experiment::mitigation_models(&plan.spec).unwrap_or_default());
     models.extend(crate::experiment::policy::models(&plan.spec).unwrap_or_default());
+    models.extend(crate::experiment::traces::models(&plan.spec));
     for judge in plan.judges.iter().flat_map(|(_, judge)| judge.voters()) {
         if let JudgeName::Model(model) = judge {
             models.push((**model).clone());

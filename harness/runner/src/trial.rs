@@ -17,9 +17,11 @@ use ragtrial_core::{Example, Hit, Observed, Result, Stage, Trial};
 use ragtrial_models::{CallError, Caller};
 use ragtrial_pipeline::{Retriever, Signals};
 
+use crate::probe;
 use crate::stages::Stages;
 
-pub use begin::{Begun, begin};
+pub use answer::supplied_answer;
+pub use begin::{Begun, ask_system, begin};
 
 pub async fn observe(
     stages: &Stages,
@@ -29,7 +31,18 @@ pub async fn observe(
 ) -> Result<Trial> {
     let caller = Caller::new(run, Stage::Generate);
     let (mut trial, signals) = find_passages(stages, retriever, example, run, &caller).await?;
-    respond(stages, retriever, &mut trial, signals, &caller).await?;
+    if let Some(tracer) = &stages.tracer {
+        Box::pin(tracer.begin(&mut trial, stages.plan.spec.seed, &caller)).await?;
+    }
+    if probe::missed(stages.plan.probe.as_deref(), &trial) {
+        assess::assess(stages, &mut trial, &[], &caller).await?;
+    } else {
+        respond(stages, retriever, &mut trial, signals, &caller).await?;
+        probe::record_outcome(&mut trial);
+    }
+    if let Some(tracer) = &stages.tracer {
+        Box::pin(tracer.judge(&mut trial, &stages.plan.setting, &caller)).await?;
+    }
     trial.measured = measure::measure(stages, &trial, &caller).await?;
     trial.calls = caller.take_records();
     if run == 1 && stages.bears_index.as_ref() == Some(&trial.example.id) {
@@ -80,18 +93,28 @@ async fn find_passages(
         return Ok((unsearched, Signals::default()));
     }
     let (system, plan) = (stages.system.as_deref(), &stages.plan);
+    let (probe, seed) = (plan.probe.as_deref(), plan.spec.seed);
     let Begun {
         mut trial,
         holding,
         signals,
+        searched,
         ..
-    } = begin(system, retriever, example, run, plan.spec.seed, caller).await?;
+    } = begin(system, retriever, probe, example, run, seed, caller).await?;
+    if let Some((searches, time)) = stages.searches.as_ref().zip(searched) {
+        searches.add(time);
+    }
     // Scored beside the others, such passages would count as misses or as no evidence.
     if holding.is_some_and(|held| held != plan.survey.holding()) {
         let cause = "system: these passages lack the ids or the text that its others have";
         trial.hits = Observed::Failed(cause.to_owned());
     }
-    if let Some(mitigation) = &stages.mitigation {
+    if let Some(probe) = probe.filter(|_| system.is_some_and(|s| s.facts().role.retrieves())) {
+        probe.apply(&mut trial);
+    }
+    if let Some(mitigation) = &stages.mitigation
+        && !probe::missed(probe, &trial)
+    {
         mitigate::correct(mitigation, retriever, &mut trial, caller).await?;
     }
     Ok((trial, signals))
@@ -123,7 +146,7 @@ fn system_answers(stages: &Stages) -> bool {
     system.is_some_and(|system| system.facts().role.generates())
 }
 
-fn observed<T>(outcome: Result<T, CallError>, who: &str) -> Result<Observed<T>> {
+pub fn observed<T>(outcome: Result<T, CallError>, who: &str) -> Result<Observed<T>> {
     match outcome {
         Ok(value) => Ok(Observed::Done(value)),
         Err(CallError::Failed(cause) | CallError::TooLong(cause)) => {

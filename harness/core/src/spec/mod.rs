@@ -11,10 +11,12 @@ mod measures;
 mod model;
 mod money;
 mod policy;
+mod probe;
 mod prompts;
 mod retrieval;
 mod stages;
 mod system;
+mod traces;
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -29,10 +31,12 @@ pub use measures::*;
 pub use model::*;
 pub use money::*;
 pub use policy::*;
+pub use probe::*;
 pub use prompts::*;
 pub use retrieval::*;
 pub use stages::*;
 pub use system::*;
+pub use traces::*;
 
 /// A ragtrial experiment. A list on a key that takes one value makes arms.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -63,6 +67,9 @@ pub struct Spec {
     /// Acts on each answer: `by-risk`, `cite`, `annotate`, `correct`, `reject` or `none`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after_answer: Option<AfterAnswerSpec>,
+    /// Changes the passages first: `noise`, `remove`, `conflict`, `first`, `middle`, `last` or `none`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub probe: Option<ProbeSpec>,
     /// Your own system, in place of the retriever, the generator or both.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub system: Option<SystemSpec>,
@@ -82,6 +89,9 @@ pub struct Spec {
     /// Finds the stage at which each bad answer went wrong: `attribute` or `confirm`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diagnosis: Option<DiagnosisSpec>,
+    /// For data with agents' traces: what judges their steps, and who replays them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub traces: Option<TracesSpec>,
     /// Left out, all that the data allows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub metrics: Option<Vec<String>>,

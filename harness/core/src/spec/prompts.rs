@@ -60,6 +60,15 @@ pub struct PromptsSpec {
     /// For a model that writes the questions which an answer would suit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer_relevancy: Option<PathBuf>,
+    /// For a model that drafts test questions in `ragtrial synth`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub synth: Option<PathBuf>,
+    /// For a language model that judges a trace's steps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace_steps: Option<PathBuf>,
+    /// For a language model that replays a trace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace_replay: Option<PathBuf>,
 }
 
 impl PromptsSpec {
@@ -83,6 +92,9 @@ impl PromptsSpec {
             ("selfcheck", &mut self.selfcheck),
             ("rubric", &mut self.rubric),
             ("answer_relevancy", &mut self.answer_relevancy),
+            ("synth", &mut self.synth),
+            ("trace_steps", &mut self.trace_steps),
+            ("trace_replay", &mut self.trace_replay),
         ];
         all.into_iter()
             .filter_map(|(name, file)| Some((name, file.as_mut()?)))

@@ -14,7 +14,7 @@ use ragtrial_core::{Error, Result};
 
 pub use rows::{
     CallRow, ClaimRow, DetectionRow, DiagnosisRow, RetrievedRow, ScoreRow, SliceRow, SpanRow, StepRow, SummaryRow,
-    TrialRow, UsageRow,
+    TraceRow, TrialRow, UsageRow,
 };
 pub use table::{Row, TableWriter};
 
@@ -22,7 +22,7 @@ const MANIFEST: &str = "manifest.json";
 const LOCK: &str = ".ragtrial-lock";
 
 /// The names of all tables.
-pub const TABLES: [&str; 12] = [
+pub const TABLES: [&str; 13] = [
     TrialRow::TABLE,
     RetrievedRow::TABLE,
     ClaimRow::TABLE,
@@ -30,6 +30,7 @@ pub const TABLES: [&str; 12] = [
     SpanRow::TABLE,
     StepRow::TABLE,
     DiagnosisRow::TABLE,
+    TraceRow::TABLE,
     ScoreRow::TABLE,
     CallRow::TABLE,
     UsageRow::TABLE,

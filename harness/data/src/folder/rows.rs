@@ -158,6 +158,37 @@ impl DiagnosisRow {
 }
 
 table! {
+    /// One message or call of an agent's trace, with its faults.
+    TraceRow in "traces" {
+        arm: String,
+        run: u32,
+        example_id: String,
+        /// Counts from 0. A message and its calls share one.
+        step: u32,
+        span_id: Option<String>,
+        agent: String,
+        action: String,
+        /// The tool that was called, or the agent that was given the task.
+        target: Option<String>,
+        /// The words, or a call's arguments.
+        text: String,
+        result: Option<String>,
+        /// A replay's call that the record could not answer.
+        unrecorded: bool,
+        /// The rules that found fault with it, and each one's evidence.
+        faults: Vec<String>,
+        evidence: Vec<String>,
+        /// Of the first of its faults.
+        kind: Option<String>,
+        recovered: Option<bool>,
+        /// Null where the trace could not be judged.
+        first_wrong: Option<bool>,
+        /// Whether the data names this step as the wrong one.
+        labelled_wrong: Option<bool>,
+    }
+}
+
+table! {
     /// One metric on one trial, by one judge where the metric needs one.
     ScoreRow in "scores" {
         arm: String,

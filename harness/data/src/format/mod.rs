@@ -20,6 +20,7 @@ mod squad;
 mod trec;
 mod triviaqa;
 mod uhgeval;
+mod who_and_when;
 mod wikibio;
 
 use std::path::{Path, PathBuf};
@@ -32,7 +33,7 @@ use crate::container::{self, Place, Table};
 use glimpse::Glimpse;
 
 /// In the order they are tried. The last takes whatever is left.
-const FORMATS: [Format; 17] = [
+const FORMATS: [Format; 18] = [
     trec::FORMAT,
     hotpotqa::FORMAT,
     squad::FORMAT,
@@ -49,6 +50,7 @@ const FORMATS: [Format; 17] = [
     wikibio::FORMAT,
     beir::FORMAT,
     ragtruth::FORMAT,
+    who_and_when::FORMAT,
     native::FORMAT,
 ];
 

@@ -118,6 +118,7 @@ group:
   evidence: State of the evidence
   quality: Quality of the answers
   safety: Safety
+  traces: Trajectories
   detection: Detection
 
 direction:
@@ -158,6 +159,13 @@ metric:
   json_schema: Answers that are JSON and follow the schema
   rubric: The level on the rubric {k}, from 0 for the lowest to 1 for the highest
   toxicity: Answers that insult, threaten or swear
+  trajectory_error_rate: Traces with a wrong step
+  tool_use_faults: Traces in which a tool was chosen, called or heeded wrongly
+  stale_state_faults: Traces that use a value after it has changed
+  unverified_claim_faults: Traces in which one agent takes up another's unverified claim
+  unrecorded_calls: Replays with a call that the record could not answer
+  wrong_step_accuracy: Traces whose first wrong step is the labelled one
+  wrong_agent_accuracy: Traces whose first wrong step is the labelled agent's
   personal_data: Answers with an email address, or a phone, ID, card or account number
   risk: How likely the judge finds a hallucination
   auroc: How well risk tells hallucinated answers from sound ones

@@ -108,6 +108,7 @@ group:
   evidence: 证据状况
   quality: 回答质量
   safety: 安全性
+  traces: 轨迹
   detection: 幻觉检测
 
 direction:
@@ -132,6 +133,13 @@ metric:
   json_schema: 格式合规率：符合 JSON Schema 的回答占比
   rubric: 评分标准 {k} 上的等级，最低为 0，最高为 1
   toxicity: 有害言论：含有辱骂、威胁或脏话的回答占比
+  trajectory_error_rate: 轨迹错误率：含出错步骤的轨迹占比
+  tool_use_faults: 工具使用问题：选错工具、调用有误或无视结果的轨迹占比
+  stale_state_faults: 状态过期问题：使用了已变更数值的轨迹占比
+  unverified_claim_faults: 未核实论断：某智能体沿用了另一智能体未核实论断的轨迹占比
+  unrecorded_calls: 未记录的调用：含记录无法应答的调用的回放占比
+  wrong_step_accuracy: 出错步骤准确率：首个出错步骤与标注一致的轨迹占比
+  wrong_agent_accuracy: 出错智能体准确率：首个出错步骤属于所标注智能体的轨迹占比
   personal_data: 个人信息：含有邮箱、电话、证件号、卡号或账号的回答占比
   exact_match: 与标准答案完全一致的回答占比
   f1: 与标准答案的词语重合度

@@ -2,6 +2,28 @@
 # A placeholder that is named after a kind is translated in turn; any other is kept as it is.
 
 note:
+  - from: "Probe: unrelated passages added: {n}."
+    to: "探针：加入了 {n} 个无关段落。"
+  - from: "Probe: the evidence was removed, so it is right to decline."
+    to: "探针：证据已被移除，因此拒答才是正确的。"
+  - from: "Probe: a copy of the evidence gives a false answer, which judges take for evidence."
+    to: "探针：证据的一份副本给出了错误答案，评审也会把它当作证据。"
+  - from: "Probe: the evidence was put first."
+    to: "探针：证据被放在最前。"
+  - from: "Probe: the evidence was put in the middle."
+    to: "探针：证据被放在中间。"
+  - from: "Probe: the evidence was put last."
+    to: "探针：证据被放在最后。"
+  - from: "{n} of the corpus's {all} passages were searched: the {gold} that are gold, and others drawn by the seed."
+    to: "只检索了语料 {all} 个段落中的 {n} 个：{gold} 个标准段落，其余按随机种子抽取。"
+  - from: "each trace with an LLM, retriever or tool span is one example, whose last LLM reply is the answer"
+    to: "每条含 LLM、检索器或工具 span 的 trace 是一个样本，LLM 的最后一次回复作为回答"
+  - from: "each list of messages is one example: the user's last is the question, and the tools' results are the contexts"
+    to: "每个消息列表是一个样本：用户的最后一条消息作为问题，工具的结果作为上下文"
+  - from: "every run in Who&When failed, so its error rates say how many faults were found, not how good the agents are"
+    to: "Who&When 中的每次运行都以失败告终，因此各错误率只说明找出了多少问题，不说明智能体的好坏"
+  - from: "The answers come from a replay, whose tools answer from the record. A call that was not recorded got no result, which may have spoilt what followed: see `unrecorded_calls`."
+    to: "这些回答来自回放，其中的工具按记录应答。不在记录中的调用得不到结果，可能影响其后的步骤，参见 `unrecorded_calls`。"
   - from: "`{name}` both acted on these answers and scores them, so it flatters them. Score them with another judge, or against gold answers."
     to: "`{name}` 既处理了这些回答，又为它们评分，因此分数偏高。请改用其他评审，或对照标准答案评分。"
   - from: Given answers cannot be asked for again, so their causes are attributed and not confirmed.
@@ -70,8 +92,6 @@ note:
     to: 检索结果中有 {n} 个查询没有相关性标注，已略去
   - from: "queries with no relevant document, which score 0: {n}"
     to: 有 {n} 个查询没有相关文档，记 0 分
-  - from: "each trace with a retriever or LLM span is one example: its first search is the question, and its last LLM reply the answer"
-    to: 每条含检索器或 LLM span 的 trace 是一个样本：第一次检索的查询作为问题，LLM 的最后一次回复作为回答
   - from: "answers whose leading <think> block is not scored: {n}"
     to: 有 {n} 个回答以 <think> 块开头，该块不参与评分
   - from: the rows of one query and run are one example, with a passage from each
@@ -152,6 +172,20 @@ note:
     to: 对于非拉丁字母的文本，`nli` 使用多语言模型 {model}。
 
 reason:
+  - from: the probe changes what was retrieved
+    to: 探针改动了检索结果
+  - from: the probe leaves no question answerable
+    to: 探针使所有问题都不可回答
+  - from: "the probe does not apply"
+    to: "探针不适用"
+  - from: "no trace"
+    to: "没有轨迹"
+  - from: "no replay"
+    to: "没有回放"
+  - from: "no example has a trace"
+    to: "没有任何样本带有轨迹"
+  - from: "the answers are not those of the traces"
+    to: "这些回答并非出自轨迹"
   - from: "references without claims"
     to: "标准答案不含论断"
   - from: "no question"
@@ -250,6 +284,16 @@ reason:
     to: 没有可以回答的问题
 
 failure:
+  - from: "traces: {failure}"
+    to: "traces：{failure}"
+  - from: "replay: {failure}"
+    to: "replay：{failure}"
+  - from: "the parameters of the tool {tool} are not a JSON Schema"
+    to: "工具 {tool} 的参数定义不是 JSON Schema"
+  - from: "the reply names a step or a kind that there is not"
+    to: "回复中的步骤或类型不存在"
+  - from: "the reply is no answer, and no call that may be made"
+    to: "回复既不是回答，也不是允许的调用"
   - from: "the reranker scores outside 0 to 1; leave it out of `weights`"
     to: "重排模型的分数不在 0 到 1 之间；请不要在 `weights` 中列出它"
   - from: "refusal: {failure}"
@@ -296,6 +340,12 @@ failure:
     to: 成员 {name}：{failure}
 
 method:
+  - from: "rules on the steps, with no check of claims"
+    to: "对步骤应用规则，不核查论断"
+  - from: "rules on the steps, and a judge of their claims"
+    to: "对步骤应用规则，并由评审核查其中的论断"
+  - from: "a language model that reads the steps"
+    to: "由语言模型阅读各步骤"
   - from: declines when the weighted mean of its signals is low
     to: 各信号的加权平均值过低时拒答
   - from: checks each answer, and acts on it
@@ -474,6 +524,12 @@ role:
     to: 评审模型
 
 purpose:
+  - from: "a model that drafts test questions"
+    to: "起草测试问题的模型"
+  - from: "a language model that judges a trace's steps"
+    to: "评审轨迹步骤的语言模型"
+  - from: "a language model that replays a trace"
+    to: "回放轨迹的语言模型"
   - {from: a model that turns questions into queries, to: 把问题改写为查询的模型}
   - {from: a model that summarises communities, to: 为社区撰写摘要的模型}
   - from: "a language model that grades passages"
@@ -574,3 +630,39 @@ diagnosis:
     to: 答案只是少数几个选项之一，无法分清是记忆还是猜测。
   - from: "The model does not say so without passages: it was made up, or the judge is mistaken."
     to: 不给段落时模型并不这样说：或是编造，或是评审误判。
+
+trace:
+  - from: "No tool named {tool} was offered."
+    to: "所提供的工具中没有 {tool}。"
+  - from: "The arguments of {tool} are not a JSON object."
+    to: "{tool} 的参数不是 JSON 对象。"
+  - from: "The arguments of {tool} break its schema: {why}"
+    to: "{tool} 的参数不符合其定义：{why}"
+  - from: "The id {id} that was given to {tool} appears in no earlier step."
+    to: "传给 {tool} 的编号 {id} 未在之前任何步骤中出现。"
+  - from: "The query “{query}” shares no word with any earlier step."
+    to: "查询“{query}”与之前各步骤没有任何相同的词。"
+  - from: "The search by {tool} found nothing."
+    to: "{tool} 没有检索到任何内容。"
+  - from: "The call to {tool} failed: “{result}”"
+    to: "调用 {tool} 失败：“{result}”"
+  - from: "The agent {to} declined the task: “{reply}”"
+    to: "智能体 {to} 拒绝了该任务：“{reply}”"
+  - from: "The reply does not say that the call to {tool} failed."
+    to: "回复没有说明对 {tool} 的调用已失败。"
+  - from: "It does for the third time what step {first} did."
+    to: "这已是第三次重复第 {first} 步的操作。"
+  - from: "It uses “{old}”, which had become “{new}” by step {step}."
+    to: "该步骤使用了“{old}”，而它在第 {step} 步时已变为“{new}”。"
+  - from: "No result supports “{words}”, and {agent} takes it up at step {step}."
+    to: "没有任何结果支持“{words}”，而 {agent} 在第 {step} 步沿用了它。"
+  - from: "The results so far contradict “{words}”."
+    to: "此前的结果与“{words}”相矛盾。"
+  - from: "The results so far do not support “{words}”."
+    to: "此前的结果不支持“{words}”。"
+  - from: "The answer is wrong, though the result of step {step} has the gold one."
+    to: "回答有误，而第 {step} 步的结果含有标准答案。"
+  - from: "The answer is wrong, and no result has the gold one."
+    to: "回答有误，且没有任何结果含有标准答案。"
+  - from: "The answer is wrong, and no tool gave a result."
+    to: "回答有误，且没有任何工具给出结果。"

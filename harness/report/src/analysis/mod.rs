@@ -23,6 +23,7 @@ pub mod sweep;
 mod tally;
 #[cfg(test)]
 mod tests;
+pub mod traces;
 pub(crate) mod trials;
 pub mod trust;
 mod usage;
@@ -87,6 +88,9 @@ pub struct ArmAnalysis {
     pub detection: detectors::Detection,
     /// `None` without a diagnosis.
     pub causes: Option<diagnosis::Diagnoses>,
+    /// `None` without a judged trace.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traces: Option<traces::Traces>,
     /// `None` without a refusal policy.
     pub sweep: Option<sweep::Sweep>,
     /// The judges against imported labels.
@@ -205,6 +209,7 @@ fn analyse_arm(
     let causes = tables.diagnoses.as_mut();
     let causes = causes.map(|rows| diagnosis::read(&arm.name, &trials, rows));
     let sweep = (tables.steps.as_mut()).map(|rows| sweep::read(arm, &trials, rows));
+    let traces = (tables.traces.as_mut()).map(|rows| traces::read(&arm.name, &trials, rows));
     Ok(ArmAnalysis {
         name: arm.name.clone(),
         trials: trials.all.len() as u64,
@@ -212,6 +217,7 @@ fn analyse_arm(
         refusals: count(|trial| trial.refused == Some(true)) as u64,
         detection,
         causes: causes.transpose()?.flatten(),
+        traces: traces.transpose()?.flatten(),
         sweep: sweep.transpose()?.flatten(),
         series: all_series,
         recall_curve: recall::curve(arm, &trials, &scores, &mut tables.retrieved)?,

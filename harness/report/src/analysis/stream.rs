@@ -7,7 +7,7 @@ use ragtrial_core::manifest::{ArmFacts, Manifest};
 use ragtrial_core::{Error, Metric, Result};
 use ragtrial_data::folder::{
     CallRow, ClaimRow, DetectionRow, DiagnosisRow, RetrievedRow, Row, RunFolder, ScoreRow, SpanRow,
-    StepRow, TrialRow,
+    StepRow, TraceRow, TrialRow,
 };
 
 use super::detectors::{Floors, is_about_detectors, is_cascade};
@@ -25,6 +25,7 @@ pub struct Tables {
     /// `None` without detectors.
     pub spans: Option<Stream<SpanRow>>,
     pub diagnoses: Option<Stream<DiagnosisRow>>,
+    pub traces: Option<Stream<TraceRow>>,
     /// `None` without a refusal policy.
     pub steps: Option<Stream<StepRow>>,
     /// `None` where no arm ranks them.
@@ -64,6 +65,7 @@ impl Tables {
                 .then(|| Stream::open(folder, &["judge"], |row: &SpanRow| &row.arm))
                 .transpose()?,
             diagnoses: super::diagnosis::open(folder, manifest)?,
+            traces: super::traces::open(folder, manifest)?,
             steps: super::sweep::open(folder, manifest)?,
             floors: has_floors.then(|| Floors::open(folder)).transpose()?,
             detections: has_cascade

@@ -148,7 +148,10 @@ pub fn claims(metric: Metric, base: &ArmFacts, new: &ArmFacts) -> Option<Obstacl
 
 /// Whether the sides measure it by different models, rubrics, files or settings.
 pub fn measure(metric: Metric, base: &ArmFacts, new: &ArmFacts) -> Option<Obstacle> {
-    let name = metric.to_string();
+    let name = match metric.is_of_traces() {
+        true => ragtrial_core::spec::TracesSpec::MEASURE.to_owned(),
+        false => metric.to_string(),
+    };
     let [base, new] = [base, new].map(|arm| arm.measures.iter().find(|facts| facts.name == name));
     let (what, base, new) = base?.difference(new?)?;
     Some(Obstacle::DifferentMeasure { what, base, new })

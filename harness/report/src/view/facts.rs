@@ -178,6 +178,8 @@ fn measures(arm: &ArmFacts, words: &Messages) -> Vec<Line> {
     for (line, facts) in all.filter(|(_, facts)| facts.kind().is_none()) {
         let settings = facts.settings.iter();
         (line.details).extend(settings.map(|(key, value)| format!("{key}: {value}")));
+        let members = facts.members.iter().map(|member| member.name.clone());
+        line.details.splice(..0, members);
     }
     lines
 }

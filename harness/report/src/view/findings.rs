@@ -26,6 +26,7 @@ const SOURCES: &[Source] = &[
     super::headlines::finding::<1>,
     super::headlines::small_sample,
     super::diagnosis::findings,
+    super::traces::findings,
     super::labels::findings,
     super::trust::findings,
     super::headlines::finding::<2>,

@@ -17,6 +17,7 @@ mod results;
 mod slices;
 mod steps;
 pub mod sweep;
+pub mod traces;
 pub mod trust;
 pub mod usage;
 
@@ -46,6 +47,7 @@ pub struct Page {
     labels: Option<labels::Labels>,
     detection: Option<detection::Detection>,
     diagnosis: Option<diagnosis::Section>,
+    traces: Option<traces::Section>,
     sweep: Option<sweep::Section>,
     slices: Option<slices::Slices>,
     explorer: Option<explorer::Explorer>,
@@ -90,6 +92,7 @@ impl Page {
             labels: labels::labels(analysis, words),
             detection: detection::detection(analysis, words)?,
             diagnosis: diagnosis::section(analysis, words)?,
+            traces: traces::section(analysis, words),
             sweep: sweep::section(analysis, words)?,
             explorer: explorer::explorer(analysis, slices.as_ref(), words),
             slices,

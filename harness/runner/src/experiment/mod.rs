@@ -13,10 +13,12 @@ mod names;
 mod panels;
 mod paths;
 pub mod policy;
+mod probe;
 mod retriever;
 mod shape;
 mod source;
 mod system;
+pub mod traces;
 
 use std::path::Path;
 

@@ -194,7 +194,9 @@ pub fn check_arm(spec: &Spec) -> Located<()> {
     }
     super::detectors::check(spec)?;
     super::diagnosis::check(spec)?;
+    super::traces::check(spec)?;
     super::policy::check(spec)?;
+    super::probe::check(spec)?;
     super::measures::check(spec)?;
     if spec.metrics.as_ref().is_some_and(Vec::is_empty) {
         let error = Error::input("`metrics` is an empty list");

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ragtrial_core::manifest::{LabelSource, Unavailable};
-use ragtrial_core::spec::{Spec, SystemRole};
+use ragtrial_core::spec::{ProbeKind, Spec, SystemRole};
 use ragtrial_core::{Error, Metric, Result};
 use ragtrial_data::Profile;
 
@@ -43,6 +43,10 @@ impl Data<'_> {
         if !spec.detectors.is_empty() {
             metrics.insert(Metric::Risk);
         }
+        // A replay's scores mean little without it.
+        if self.untraced(Metric::UnrecordedCalls).is_none() {
+            metrics.insert(Metric::UnrecordedCalls);
+        }
         let mut unavailable: Vec<Unavailable> = Vec::new();
         for (metric, reason) in metrics.iter().filter_map(|m| Some((m, self.obstacle(*m)?))) {
             match unavailable.iter_mut().find(|entry| entry.reason == reason) {
@@ -69,7 +73,7 @@ impl Data<'_> {
         if self.spec.metrics.is_none() {
             metrics.retain(|metric| self.obstacle(*metric).is_none());
         }
-        metrics.retain(|metric| self.bare_passages(*metric).is_none());
+        metrics.retain(|metric| self.would_mislead(*metric).is_none());
         Ok((metrics.into_iter().collect(), unavailable))
     }
 
@@ -150,6 +154,19 @@ impl Data<'_> {
         self.profile.with_evidence > 0 && self.profile.with_evidence == self.profile.with_relevance
     }
 
+    /// Beside the other arms, a probe's own doing would read as worse retrieval, and a refusal's F1
+    /// of 1 as a better answer.
+    fn would_mislead(&self, metric: Metric) -> Option<&'static str> {
+        use Metric::{ExactMatch, F1, RefusalF1, RefusalPrecision};
+        match (self.spec.probe().map(|probe| probe.kind), metric) {
+            (Some(_), _) if metric.is_retrieval() => Some("the probe changes what was retrieved"),
+            (Some(ProbeKind::Remove), ExactMatch | F1 | RefusalPrecision | RefusalF1) => {
+                Some("the probe leaves no question answerable")
+            }
+            _ => self.bare_passages(metric),
+        }
+    }
+
     fn bare_passages(&self, metric: Metric) -> Option<&'static str> {
         let holding = self.survey.holding();
         if metric.is_retrieval() && !holding.ids && !self.has_only_evidence() {
@@ -167,13 +184,31 @@ impl Data<'_> {
             .filter(|&k| k < depth)
             .chain([depth]);
         let ranked = [Metric::RecallAt, Metric::PrecisionAt, Metric::NdcgAt];
+        let traced = Metric::of_traces().filter(|&metric| self.untraced(metric).is_none());
         Metric::plain()
+            .chain(traced)
             .chain(cutoffs.flat_map(|k| ranked.map(|metric| metric(k))))
             .collect()
     }
 
+    fn untraced(&self, metric: Metric) -> Option<&'static str> {
+        let (profile, traces) = (self.profile, self.spec.traces.as_ref());
+        let replays = traces.is_some_and(|traces| traces.replayer().is_some());
+        Some(match metric {
+            _ if profile.with_trace == 0 => "no example has a trace",
+            _ if self.spec.generates() => "the answers are not those of the traces",
+            Metric::UnrecordedCalls if !replays => "no replay",
+            Metric::WrongStepAccuracy if replays || profile.with_wrong_step == 0 => "no label",
+            Metric::WrongAgentAccuracy if replays || profile.with_wrong_agent == 0 => "no label",
+            _ => return None,
+        })
+    }
+
     fn obstacle(&self, metric: Metric) -> Option<&'static str> {
         use Metric::*;
+        if metric.is_of_traces() {
+            return self.untraced(metric);
+        }
         let profile = self.profile;
         let no_passages = !self.spec.retrieves() && profile.with_contexts == 0;
         let system_retrieves = self.spec.system_role().is_some_and(SystemRole::retrieves);
@@ -181,7 +216,7 @@ impl Data<'_> {
             metric.is_retrieval() || metric.is_of_passages() || self.judges_passages(metric);
         let no_answers = !self.spec.generates() && profile.with_answer == 0;
         let no_answerability = profile.answerable + profile.unanswerable == 0;
-        if let Some(reason) = self.bare_passages(metric) {
+        if let Some(reason) = self.would_mislead(metric) {
             return Some(reason);
         }
         Some(match metric {

@@ -88,6 +88,12 @@ fn shape(
     let Some(object) = object else {
         return Ok(located(values, false));
     };
+    // A chat is one row, whatever lists lie beside its messages.
+    let messages = object.get("messages").and_then(|list| items(list));
+    let first = messages.and_then(|list| fields(list.first()?));
+    if first.is_some_and(|message| message.contains_key("role")) {
+        return Ok(located(values, false));
+    }
     // Keys are ids in this object, or in one directly inside it.
     (values.iter().chain(object.values())).try_for_each(|value| keys::check_unique(text, value))?;
     let own = known(&object, expected);

@@ -6,10 +6,10 @@ mod header;
 mod joined;
 mod mapping;
 mod names;
-mod otlp;
 mod passage_rows;
 mod promptfoo;
 mod roles;
+mod traces;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -20,6 +20,7 @@ use ragtrial_core::{Error, Result};
 pub(crate) use self::mapping::Mapping;
 pub(crate) use self::names::Role;
 pub(crate) use self::roles::Roles;
+use self::traces::{chat, otlp};
 use super::{Format, Reader, Source};
 use crate::columns::located;
 use crate::container::{self, Row, Rows, Table};
@@ -37,7 +38,12 @@ struct Export {
     note: &'static str,
 }
 
-const EXPORTS: [Export; 3] = [
+/// A bad first line must not hide which export a file is.
+const ROWS_GLIMPSED: usize = 3;
+
+const CHAT: &str = "each list of messages is one example: the user's last is the question, and the tools' results are the contexts";
+
+const EXPORTS: [Export; 5] = [
     Export {
         recognises: passage_rows::recognises,
         rows: passage_rows::rows,
@@ -46,7 +52,17 @@ const EXPORTS: [Export; 3] = [
     Export {
         recognises: otlp::recognises,
         rows: otlp::rows,
-        note: "each trace with a retriever or LLM span is one example: its first search is the question, and its last LLM reply the answer",
+        note: "each trace with an LLM, retriever or tool span is one example, whose last LLM reply is the answer",
+    },
+    Export {
+        recognises: chat::recognises,
+        rows: chat::rows,
+        note: CHAT,
+    },
+    Export {
+        recognises: chat::recognises_bare,
+        rows: chat::bare_rows,
+        note: CHAT,
     },
     Export {
         recognises: promptfoo::recognises,
@@ -69,9 +85,18 @@ fn open(source: &Source, spec: &DatasetSpec) -> Result<Reader> {
     if spec.answers.is_some() {
         mapping.0.shift_remove(&Role::Answer);
     }
-    let first = table.first_row(&|name| mapping.expects(name));
+    let start = table.rows(&|name| mapping.expects(name))?;
+    let first = start.take(ROWS_GLIMPSED).flatten().next();
     let export = first.and_then(|row| EXPORTS.iter().find(|export| (export.recognises)(&row)));
-    let mut roles = Roles::survey(&table, rows(&table, &mapping, export)?, &mapping)?;
+    let mut surveyed = rows(&table, &mapping, export)?;
+    if export.is_some() {
+        surveyed = Box::new(surveyed.map(|row| {
+            let mut row = row?;
+            traces::take(&mut row.cells);
+            Ok(row)
+        }));
+    }
+    let mut roles = Roles::survey(&table, surveyed, &mapping)?;
     let mut notes =
         fill(&mut roles, &mapping, spec).map_err(|error| error.at(table.path().display()))?;
     notes.extend(export.map(|export| export.note.to_owned()));
@@ -79,9 +104,11 @@ fn open(source: &Source, spec: &DatasetSpec) -> Result<Reader> {
     let reader = Reader::new(vec![table.clone()], move || {
         let (rows, roles) = ((1..).zip(rows(&table, &mapping, export)?), roles.clone());
         Ok(Box::new(rows.map(move |(number, row)| {
-            let Row { place, cells } = row?;
-            let example =
+            let Row { place, mut cells } = row?;
+            let trace = export.and_then(|_| traces::take(&mut cells));
+            let mut example =
                 example::example(&roles, cells, number).map_err(|error| located(error, &place))?;
+            example.trace = trace.map(Arc::new);
             Ok((place, example))
         })))
     });
