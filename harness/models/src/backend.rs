@@ -28,6 +28,11 @@ pub trait Backend: Send + Sync {
         None
     }
 
+    /// What its running processes have taken so far.
+    fn footprint(&self) -> Option<crate::Footprint> {
+        None
+    }
+
     /// Ends any processes that it started.
     fn rest(&self) -> BoxFuture<'_, ()> {
         Box::pin(async {})

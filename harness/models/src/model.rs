@@ -295,6 +295,10 @@ impl Model {
         self.backend.rest().await;
     }
 
+    pub fn footprint(&self) -> Option<crate::Footprint> {
+        self.backend.footprint()
+    }
+
     async fn complete(
         &self,
         chat: Chat,

@@ -15,6 +15,12 @@ impl Interrupt {
         self.0.interrupt();
     }
 
+    /// For `ragtrial synth`.
+    #[doc(hidden)]
+    pub fn into_halt(self) -> Halt {
+        self.0
+    }
+
     /// The error to leave with at once, while the run still reads its data and has nothing to save.
     #[doc(hidden)]
     pub fn before_any_call(&self) -> Option<crate::Error> {

@@ -16,6 +16,7 @@ mod interrupt;
 mod outcome;
 mod report;
 mod run;
+mod timings;
 
 pub use compare::{Compare, Comparison};
 pub use dry_run::{DryRun, PlannedCalls};

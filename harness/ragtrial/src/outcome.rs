@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use ragtrial_data::folder::{RunFolder, SummaryRow};
 use ragtrial_models::{Amount, Tally};
-use ragtrial_report::Report;
-use ragtrial_runner::Ending;
+use ragtrial_report::{Messages, Report};
+use ragtrial_runner::{Ending, Resources};
 
 use crate::gates::Checked;
 use crate::{Error, GateResult, Language};
@@ -17,6 +17,7 @@ pub struct Outcome {
     report: Report,
     calls: Option<Tally>,
     newly_spent: Option<Amount>,
+    resources: Option<Resources>,
     trouble: Option<Error>,
 }
 
@@ -28,6 +29,7 @@ impl Outcome {
             report,
             calls: None,
             newly_spent: None,
+            resources: None,
             trouble: None,
         })
     }
@@ -54,11 +56,13 @@ impl Outcome {
             folder,
             calls,
             newly_spent,
+            resources,
             trouble,
         } = ending;
         Ok(Self {
             calls: Some(calls),
             newly_spent: Some(newly_spent).filter(|spent| spent.calls > 0),
+            resources,
             ..Self::gated(&folder, gates, None, trouble)?
         })
     }
@@ -81,6 +85,11 @@ impl Outcome {
     /// The experiment's name.
     pub fn name(&self) -> &str {
         &self.report.manifest().name
+    }
+
+    #[doc(hidden)]
+    pub fn resources(&self) -> Option<&Resources> {
+        self.resources.as_ref()
     }
 
     #[doc(hidden)]
@@ -107,6 +116,10 @@ impl fmt::Debug for Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n", self.report.terminal().trim_end())?;
+        if let Some(resources) = &self.resources {
+            let words = Messages::of(self.language());
+            f.write_str(&crate::timings::resources(resources, &words))?;
+        }
         if let Some(Tally { made, reused, .. }) = self.calls.filter(|c| c.made + c.reused > 0) {
             let line = (self.report).say("terminal.calls", &[("made", &made), ("reused", &reused)]);
             writeln!(f, "{line}")?;

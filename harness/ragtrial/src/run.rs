@@ -6,10 +6,11 @@ use std::sync::Arc;
 use ragtrial_local::Candle;
 use ragtrial_models::DoorOptions;
 use ragtrial_models::Environment;
-use ragtrial_runner::{Experiment, Options};
+use ragtrial_report::Messages;
+use ragtrial_runner::{Experiment, Load, Options};
 use serde_json::json;
 
-use crate::{DryRun, Error, Gates, Interrupt, Outcome};
+use crate::{DryRun, Error, Gates, Interrupt, Outcome, timings};
 
 /// An experiment to run: `ragtrial run` and `ragtrial score`.
 #[derive(Clone, Debug)]
@@ -22,6 +23,7 @@ pub struct Run {
     replay: Option<PathBuf>,
     interrupt: Interrupt,
     gates: Gates,
+    resources: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +59,7 @@ impl Run {
             replay: None,
             interrupt: Interrupt::default(),
             gates: Gates::default(),
+            resources: false,
         }
     }
 
@@ -92,6 +95,13 @@ impl Run {
         self
     }
 
+    /// For `--resources`. It measures the whole process, which a library's caller shares.
+    #[doc(hidden)]
+    pub fn resources(mut self, measure: bool) -> Self {
+        self.resources = measure;
+        self
+    }
+
     /// Lets another thread stop the run.
     pub fn interrupt(mut self, interrupt: Interrupt) -> Self {
         self.interrupt = interrupt;
@@ -112,7 +122,12 @@ impl Run {
             replay: self.replay,
             halt: self.interrupt.0,
         };
-        let ending = ragtrial_runner::run(&experiment, Options { out, door }, |plan, examples| {
+        let options = Options {
+            out,
+            door,
+            resources: self.resources,
+        };
+        let ending = ragtrial_runner::run(&experiment, options, |plan, examples| {
             gates.admit(plan, examples)
         })?;
         Outcome::of_run(ending, &gates)
@@ -136,7 +151,30 @@ impl Run {
             replay: self.replay,
             ..DoorOptions::default()
         };
-        ragtrial_runner::dry_run(&experiment, Options { out, door }).map(DryRun::of)
+        let options = Options {
+            out,
+            door,
+            resources: false,
+        };
+        ragtrial_runner::dry_run(&experiment, options).map(DryRun::of)
+    }
+
+    /// For `ragtrial load`: the figures, and their tables.
+    #[doc(hidden)]
+    pub fn load(&self, levels: &[usize], requests: usize) -> Result<(Vec<Load>, String), Error> {
+        let experiment = self.experiment()?;
+        let scratch = tempfile::tempdir();
+        let scratch = scratch.map_err(|cause| Error::cannot_write(&std::env::temp_dir(), cause))?;
+        let door = DoorOptions {
+            local: Some(Arc::new(Candle::new())),
+            environment: self.environment(),
+            ..DoorOptions::default()
+        };
+        let loads = ragtrial_runner::load(&experiment, levels, requests, scratch.path(), door)?;
+        let words = Messages::of(experiment.arms[0].spec.language.unwrap_or_default());
+        let tables = loads.iter().map(|load| timings::load(load, &words));
+        let tables = tables.collect();
+        Ok((loads, tables))
     }
 
     /// For `ragtrial init`.

@@ -26,7 +26,7 @@ use ragtrial_data::folder::{RunFolder, SummaryRow};
 
 pub use against_labels::labelling_instructions;
 use analysis::Analysis;
-use messages::Messages;
+pub use messages::Messages;
 pub use terminal::{columns, paragraph};
 use view::Page;
 

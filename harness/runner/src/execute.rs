@@ -7,18 +7,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::mpsc::{TrySendError, sync_channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
 use ragtrial_core::{Error, Example, Result};
 use ragtrial_data::folder::RunFolder;
-use ragtrial_models::{Door, DoorOptions, Halt, Tally};
+use ragtrial_models::{Door, DoorOptions, Footprint, Halt, Tally};
 use ragtrial_pipeline::Retriever;
 use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
 
 use crate::experiment::Experiment;
+use crate::resources::{ArmResources, Resources, Times};
 use crate::rows::{Rows, Tables, example_hash};
 use crate::stages::Stages;
 use crate::{intake, plan, trial};
@@ -33,6 +34,8 @@ const WAITING_FOR_BATCHES: usize = 10_000;
 pub struct Options {
     pub out: PathBuf,
     pub door: DoorOptions,
+    /// Measures the run's resources, as any run with a `retriever.corpus_size` does.
+    pub resources: bool,
 }
 
 /// A run folder with readable tables, whether or not the run got to its end.
@@ -40,6 +43,7 @@ pub struct Ending {
     pub folder: RunFolder,
     pub calls: Tally,
     pub newly_spent: ragtrial_models::Amount,
+    pub resources: Option<Resources>,
     /// Why the run stopped early, or why its numbers should not be used.
     pub trouble: Option<Error>,
 }
@@ -53,7 +57,9 @@ pub fn run(
     options: Options,
     admit: impl FnOnce(&Manifest, Examples) -> Result<()>,
 ) -> Result<Ending> {
+    let started = Instant::now();
     let plans = plan::plan(experiment)?;
+    let is_measured = options.resources || plans.iter().any(|plan| plan.corpus_part.is_some());
     let (halt, replayed) = (options.door.halt.clone(), options.door.replay.clone());
     replayed.as_deref().map_or(Ok(()), RunFolder::check_idle)?;
     let folder = RunFolder::claim(&options.out)?;
@@ -67,7 +73,11 @@ pub fn run(
     let arms = plans
         .into_iter()
         .map(|plan| runtime.block_on(Stages::open(plan, &door)));
-    let arms: Vec<_> = arms.map(|arm| arm.map(Arc::new)).collect::<Result<_>>()?;
+    let share = |mut stages: Stages| {
+        stages.searches = is_measured.then(Times::default);
+        Arc::new(stages)
+    };
+    let arms: Vec<_> = arms.map(|arm| arm.map(share)).collect::<Result<_>>()?;
 
     let mut manifest = Manifest {
         format_version: FORMAT_VERSION,
@@ -128,6 +138,11 @@ pub fn run(
         folder,
         calls: door.tally(),
         newly_spent: door.newly_spent(),
+        resources: is_measured.then(|| Resources {
+            wall_seconds: started.elapsed().as_secs_f64(),
+            ragtrial: Footprint::own(),
+            arms: arms.iter().map(|arm| ArmResources::of(arm)).collect(),
+        }),
         trouble: stop.or(too_many_failed),
     })
 }

@@ -33,6 +33,8 @@ pub struct Survey {
     pub reused: u64,
     /// Replies with a passage whose date is not clearly one day.
     pub with_unread_date: u64,
+    /// What a command took to reply.
+    pub footprint: Option<ragtrial_models::Footprint>,
 }
 
 impl Survey {
@@ -55,6 +57,7 @@ impl Survey {
                 let asked = ask(
                     system.clone(),
                     retriever.clone(),
+                    plan.probe.clone(),
                     example,
                     run,
                     plan.spec.seed,
@@ -72,6 +75,7 @@ impl Survey {
             });
             stop = stop.or(counted.inspect_err(|cause| system.halt(cause)).err());
         }
+        survey.footprint = system.footprint();
         system.rest().await;
         bar.finish_and_clear();
         stop.map_or(Ok(survey), Err)
@@ -124,6 +128,7 @@ impl Survey {
 async fn ask(
     system: Arc<System>,
     retriever: Arc<Option<Retriever>>,
+    probe: Option<Arc<crate::probe::Probe>>,
     example: Result<Arc<Example>>,
     run: u32,
     seed: u64,
@@ -132,7 +137,8 @@ async fn ask(
         Option::as_ref(&retriever),
         Caller::new(run, Stage::Generate),
     );
-    trial::begin(Some(&system), retriever, example?, run, seed, &caller).await
+    let probe = probe.as_deref();
+    trial::begin(Some(&system), retriever, probe, example?, run, seed, &caller).await
 }
 
 fn progress_bar(requests: u64) -> ProgressBar {

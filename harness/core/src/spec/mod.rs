@@ -67,7 +67,7 @@ pub struct Spec {
     /// Acts on each answer: `by-risk`, `cite`, `annotate`, `correct`, `reject` or `none`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub after_answer: Option<AfterAnswerSpec>,
-    /// Changes the passages first: `noise`, `remove`, `conflict`, `first`, `middle`, `last` or `none`.
+    /// Changes the passages: `noise`, `remove`, `conflict`, `first`, `middle`, `last` or `none`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub probe: Option<ProbeSpec>,
     /// Your own system, in place of the retriever, the generator or both.

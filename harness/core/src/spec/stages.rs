@@ -42,6 +42,10 @@ pub struct RetrieverSpec {
     /// The passages to search. Left out, the dataset's corpus, or each example's own contexts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub corpus: Option<PathBuf>,
+    /// Searches only this many of the corpus's passages: the gold ones, and others by the seed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(range(min = 1))]
+    pub corpus_size: Option<usize>,
     /// Left out, a folder's documents are cut by `recursive`, and other passages are not cut.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chunker: Option<super::ChunkerSpec>,
@@ -73,6 +77,7 @@ impl Default for RetrieverSpec {
             rerank: None,
             top_k: 5,
             corpus: None,
+            corpus_size: None,
             chunker: None,
             skip_bad_files: false,
             k1: 0.9,

@@ -165,6 +165,11 @@ impl Backend for Pool {
         Some(&self.turns)
     }
 
+    fn footprint(&self) -> Option<crate::Footprint> {
+        let groups: Vec<u32> = lock(&self.idle).iter().filter_map(Process::group).collect();
+        crate::Footprint::of_groups(&groups)
+    }
+
     fn rest(&self) -> BoxFuture<'_, ()> {
         let idle = std::mem::take(&mut *lock(&self.idle));
         Box::pin(async move {

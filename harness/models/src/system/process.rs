@@ -165,6 +165,11 @@ pub(super) struct Process {
 }
 
 impl Process {
+    /// The id of its process group.
+    pub fn group(&self) -> Option<u32> {
+        self.warden.as_ref()?.id()
+    }
+
     /// False when it has ended, or has printed something that no request asked for.
     pub fn is_quiet(&mut self) -> bool {
         match self.stdout.fill_buf().now_or_never() {

@@ -99,6 +99,11 @@ impl System {
         self.model.halt(cause);
     }
 
+    /// What a command's running processes have taken so far.
+    pub fn footprint(&self) -> Option<ragtrial_models::Footprint> {
+        self.model.footprint()
+    }
+
     /// Ends the system's processes, if it has any.
     pub async fn rest(&self) {
         self.model.rest().await;

@@ -68,6 +68,10 @@ pub enum Command {
     Labels(super::labels::Action),
     /// Fit a fusion's weights and thresholds, and a cascade's bands, on labelled answers
     Calibrate(super::calibrate::Flags),
+    /// Have a model draft a test set from a corpus, and check each item against its source
+    Synth(super::synth::Flags),
+    /// Measure your system's throughput and latency at several concurrencies
+    Load(super::load::Flags),
     /// Write a commented spec for a data file
     Init {
         file: PathBuf,
@@ -108,6 +112,9 @@ pub struct RunFlags {
     /// Count and list the rows that cannot be read, instead of stopping
     #[arg(long)]
     skip_bad_rows: bool,
+    /// Also print the CPU time and memory that the run took, and the time of a search
+    #[arg(long, conflicts_with = "dry_run")]
+    resources: bool,
     #[command(flatten)]
     pub gates: super::gates::GateFlags,
 }
@@ -118,7 +125,7 @@ impl RunFlags {
             .skip_bad_rows
             .then(|| "dataset.skip_bad_rows=true".to_owned());
         let run = self.set.into_iter().chain(skip).fold(run, Run::set);
-        let run = run.gates(self.gates.gates());
+        let run = run.gates(self.gates.gates()).resources(self.resources);
         let run = self.cache.into_iter().fold(run, Run::cache);
         let run = self.replay.into_iter().fold(run, Run::replay);
         self.out.into_iter().fold(run, Run::out)

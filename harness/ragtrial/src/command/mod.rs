@@ -8,11 +8,13 @@ mod datasets;
 mod gates;
 mod init;
 mod labels;
+mod load;
 mod output;
 mod prompts;
 mod query;
 mod score;
 mod signals;
+mod synth;
 mod trend;
 
 use std::process::ExitCode;
@@ -86,6 +88,8 @@ fn execute(
         Command::Report { folder, gates } => gates.report(&folder, lang, json),
         Command::Compare(flags) => compare::execute(flags, json, lang),
         Command::Calibrate(flags) => calibrate::execute(flags, json, lang),
+        Command::Synth(flags) => synth::execute(flags, json, lang),
+        Command::Load(flags) => load::execute(flags, json, lang),
         Command::Query(flags) => query::execute(flags, json),
         Command::Trend(flags) => trend::execute(flags, json, lang),
         Command::Init { file, out, data } => init::execute(&file, &out, data, json),

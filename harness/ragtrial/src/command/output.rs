@@ -16,6 +16,9 @@ pub fn outcome(outcome: &Outcome, as_json: bool) -> Result<(), Error> {
     if !outcome.gates().is_empty() {
         result["gates"] = json!(outcome.gates());
     }
+    if let Some(resources) = outcome.resources() {
+        result["resources"] = json!(resources);
+    }
     print(format_args!("{result:#}"))
 }
 

@@ -8,6 +8,22 @@ steps:
   times: Times
   share: "{n} of {all}"
   action:
+    added_noise: "added an unrelated passage"
+    removed_evidence: "removed evidence"
+    moved_evidence: "moved evidence"
+    planted: "planted a false answer"
+    gave_gold: "the answer gave the gold answer only"
+    gave_both: "the answer gave both"
+    gave_planted: "the answer gave the false answer only"
+    gave_refusal: "the answer declined"
+    gave_neither: "the answer gave neither"
+    probe_no_passages: "did not apply: no passages"
+    probe_unanswerable: "did not apply: unanswerable already"
+    probe_no_evidence: "did not apply: no passage is known to be evidence"
+    probe_no_noise: "did not apply: too few unrelated passages"
+    probe_no_room: "did not apply: too few other passages"
+    probe_not_stated: "did not apply: no gold answer to replace in the evidence"
+    probe_no_false_answer: "did not apply: no false answer of the same kind"
     rewrote: rewrote the query
     expanded: added terms to the query
     signal: read a signal

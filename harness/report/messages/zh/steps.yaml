@@ -6,6 +6,22 @@ steps:
   times: 次数
   share: "{n} / {all}"
   action:
+    added_noise: "加入了无关段落"
+    removed_evidence: "移除了证据"
+    moved_evidence: "移动了证据"
+    planted: "植入了错误答案"
+    gave_gold: "回答只给出标准答案"
+    gave_both: "回答同时给出两种答案"
+    gave_planted: "回答只给出错误答案"
+    gave_refusal: "回答为拒答"
+    gave_neither: "回答未给出任何一种答案"
+    probe_no_passages: "不适用：没有段落"
+    probe_unanswerable: "不适用：问题本就不可回答"
+    probe_no_evidence: "不适用：没有已知的证据段落"
+    probe_no_noise: "不适用：无关段落不足"
+    probe_no_room: "不适用：其他段落太少"
+    probe_not_stated: "不适用：证据中没有可替换的标准答案"
+    probe_no_false_answer: "不适用：找不到同类的错误答案"
     rewrote: 改写查询
     expanded: 为查询补充术语
     signal: 读取信号

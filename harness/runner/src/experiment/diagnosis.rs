@@ -18,6 +18,7 @@ pub fn other_retriever(spec: &Spec) -> Result<Option<Spec>> {
         if other.corpus.is_none() {
             other.corpus.clone_from(&own.corpus);
             other.chunker = other.chunker.or(own.chunker);
+            other.corpus_size = other.corpus_size.or(own.corpus_size);
             other.skip_bad_files |= own.skip_bad_files;
         }
     }

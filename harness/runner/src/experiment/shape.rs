@@ -94,6 +94,7 @@ pub fn long_form(at: &KeyPath, value: &Value) -> Option<Value> {
         ["models", _] => serde_json::to_value(ragtrial_models::parse_model(&text)?).ok(),
         [.., "tiers"] => Some(json!({"detector": text})),
         ["budget"] => Some(json!({"usd": value})),
+        ["probe"] => Some(json!({"kind": text})),
         ["refusal"] if text == "none" => Some(Value::Null),
         ["refusal"] if text == "sweep" => Some(json!({"threshold": 0})),
         ["refusal"] => Some(json!({"threshold": value})),

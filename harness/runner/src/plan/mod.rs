@@ -5,6 +5,7 @@ mod data;
 mod detectors;
 mod filter;
 mod metrics;
+mod size;
 mod standards;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use ragtrial_models::Prompts;
 use ragtrial_pipeline::{Retriever, RetrieverModels, Shelf};
 
 use crate::experiment::{Arm, Experiment, JudgeName, detector_models, generator_model, judge_name};
+use crate::probe::Probe;
 use crate::survey::Survey;
 
 pub use data::open_dataset;
@@ -28,6 +30,9 @@ pub struct Plan {
     pub spec: Spec,
     pub dataset: Arc<Dataset>,
     pub corpus: Option<Arc<Corpus>>,
+    /// What is searched, where `retriever.corpus_size` makes that less than the corpus.
+    pub corpus_part: Option<Vec<Arc<ragtrial_core::Passage>>>,
+    pub probe: Option<Arc<Probe>>,
     /// The judges that will be asked, by the names in the spec.
     pub judges: Vec<(String, JudgeName)>,
     /// What is ranked beside the judges.
@@ -94,9 +99,11 @@ impl Plan {
         corpus: Option<Arc<Corpus>>,
         survey: Survey,
     ) -> Result<Self> {
-        let (spec, profile) = (&arm.spec, dataset.profile());
+        let (spec, profile) = (&arm.spec, &Probe::profile(&arm.spec, &dataset));
         check_sources(spec, &dataset, corpus.is_some())?;
         let mut notes = dataset.notes().to_vec();
+        let probe = Probe::of(spec, &dataset, corpus.as_deref())?;
+        notes.extend(probe.iter().flat_map(Probe::notes));
         notes.extend(filter::notes(spec, &dataset, corpus.as_deref())?);
         let mut retriever_models = RetrieverModels::default();
         if let Some(file) = spec.retriever.as_ref().and_then(|r| r.glossary.as_ref()) {
@@ -169,6 +176,8 @@ impl Plan {
             spec: spec.clone(),
             dataset,
             corpus,
+            corpus_part: None,
+            probe: probe.map(Arc::new),
             judges,
             detectors,
             retriever_models,
@@ -179,7 +188,7 @@ impl Plan {
             survey,
             facts,
         };
-        plan.with_corpus_facts()
+        plan.with_corpus_facts()?.with_corpus_size()
     }
 
     /// The same arm, planned again for what its system really replied.
@@ -201,11 +210,11 @@ impl Plan {
 
     /// Indexes the corpus, unless that has been done.
     pub fn retriever(&self) -> Option<Retriever> {
-        let passages = || self.corpus.as_ref().map(|corpus| corpus.passages.clone());
+        let whole = || self.corpus.as_ref().map(|corpus| corpus.passages.clone());
         let (spec, models) = (self.spec.retriever.as_ref()?, self.retriever_models.clone());
         Some(Retriever::new(
             spec,
-            passages(),
+            self.corpus_part.clone().or_else(whole),
             models,
             self.spec.concurrency,
         ))

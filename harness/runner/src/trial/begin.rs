@@ -1,6 +1,7 @@
 //! The start of a trial: its passages, and its answer where a user's system writes it.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use ragtrial_core::hash::trial_seed;
 use ragtrial_core::{Example, Hit, Observed, Result, Stage, Trial};
@@ -9,6 +10,7 @@ use ragtrial_pipeline::{Holding, Retriever, Signals, System};
 
 use super::answer::{NO_CONTEXTS, supplied_answer};
 use super::observed;
+use crate::probe::{self, Probe};
 
 /// A trial as far as the generator, or past it where a system answers.
 pub struct Begun {
@@ -19,21 +21,27 @@ pub struct Begun {
     pub reused: bool,
     /// How sure the arm's own retriever was.
     pub signals: Signals,
+    /// How long that retriever took, where it did not fail.
+    pub searched: Option<Duration>,
 }
 
 pub async fn begin(
     system: Option<&System>,
     retriever: Option<&Retriever>,
+    probe: Option<&Probe>,
     example: Arc<Example>,
     run: u32,
     seed: u64,
     caller: &Caller,
 ) -> Result<Begun> {
     let (mut steps, mut signals) = (Vec::new(), Signals::default());
+    let mut searched = None;
     let hits = match retriever {
         Some(retriever) => {
             let caller = caller.for_stage(Stage::Retrieve);
+            let started = Instant::now();
             let found = retriever.retrieve(&example, &caller).await;
+            searched = found.is_ok().then(|| started.elapsed());
             let hits = found.map(|found| {
                 (steps, signals) = (found.steps, found.signals);
                 found.hits
@@ -43,16 +51,22 @@ pub async fn begin(
         None if system.is_some_and(|system| system.facts().role.retrieves()) => Observed::Absent,
         None => given_hits(&example),
     };
-    let trial = Trial {
+    let mut trial = Trial {
         example,
         run,
         hits,
         steps,
         ..Trial::default()
     };
-    match system {
+    // Passages that a system is yet to find are probed once it has found them.
+    let probe = probe.filter(|_| !system.is_some_and(|system| system.facts().role.retrieves()));
+    if let Some(probe) = probe {
+        probe.apply(&mut trial);
+    }
+    match system.filter(|_| !probe::missed(probe, &trial)) {
         Some(system) => Ok(Begun {
             signals,
+            searched,
             ..ask_system(system, trial, seed, caller).await?
         }),
         None => Ok(Begun {
@@ -60,11 +74,12 @@ pub async fn begin(
             holding: None,
             reused: false,
             signals,
+            searched,
         }),
     }
 }
 
-pub(super) async fn ask_system(
+pub async fn ask_system(
     system: &System,
     mut trial: Trial,
     seed: u64,
@@ -115,6 +130,7 @@ pub(super) async fn ask_system(
         holding,
         reused,
         signals: Signals::default(),
+        searched: None,
     })
 }
 
