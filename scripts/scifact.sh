@@ -10,5 +10,5 @@ model=local/sentence-transformers/all-MiniLM-L6-v2
 "$ragtrial" run configs/scifact.yaml --out "${OUT:-reports/scifact}" --set "dataset.path=$data" \
     --set "arms.graph.retriever={kind: graph}" \
     --set "arms.hybrid.retriever={kind: hybrid, model: $model}" \
-    --set "arms.reciprocal.retriever={kind: hybrid, model: $model, fusion: reciprocal_rank}" \
+    --set "arms.reciprocal.retriever={kind: hybrid, model: $model, fusion: reciprocal-rank}" \
     "${@:2}"

@@ -131,6 +131,22 @@ fn each_benchmark_takes_its_data_by_a_setting() {
 }
 
 #[test]
+fn hotpotqa_fixes_scores_the_baseline_and_each_fix() {
+    let data = shared_data("hotpotqa/hotpot_dev_distractor_500.json");
+    let Some(data) = data.filter(|_| hub_is_reachable()) else {
+        return;
+    };
+    let (sandbox, path) = (Sandbox::new(), format!("dataset.path={data}"));
+    let spec = config("hotpotqa-fixes");
+    sandbox
+        .run(&spec, "out", &[&path, "dataset.sample=1"])
+        .succeeds();
+    let rows = sandbox.rows::<ragtrial_data::folder::SummaryRow>("out");
+    let scored = rows.iter().filter(|r| r.metric == "f1" && r.n_ok == 1);
+    assert_eq!(scored.count(), 10);
+}
+
+#[test]
 fn bm25_on_scifact_is_within_a_hundredth_of_the_published_figure() {
     let Some(data) = shared_data("beir-scifact") else {
         return;

@@ -69,11 +69,15 @@ fn a_retriever_that_cannot_work_is_refused_before_any_call() {
     let endpoint = endpoint();
     for (settings, saying) in [
         ("kind: hybrid", "weights: {vector: 0}"),
-        ("fusion: reciprocal_rank", "are for a hybrid"),
+        ("fusion: reciprocal-rank", "are for a hybrid"),
         ("filter: {tenant: {column: orgs}}", "did you mean `org`"),
         ("filter: {tenant: A}", "no passage passes \"A\""),
         ("filter: {version: 2}", "no passage has a version"),
         ("filter: {until: 03/04/2025}", "is not a date"),
+        (
+            "filter: {from: 2025-02-01, until: 2025/1/31}",
+            "2025-02-01 is after 2025-01-31",
+        ),
         ("glossary: absent.csv", "absent.csv"),
         ("glossary: bare.csv", "no term has another name"),
     ] {

@@ -120,7 +120,13 @@ impl Staleness {
         };
         let is_old =
             |passage: &Passage| Some(passage.meta.as_ref()?.date.as_ref()? < self.before.as_ref()?);
-        share(hits, Reason::NoPassageAges, |_, passage| {
+        let lacks_titles = matches!(self.current, Some(Current::Latest(_)))
+            && hits.iter().any(|hit| version_of(&hit.passage).is_some());
+        let when_none = match lacks_titles {
+            true => Reason::NoPassageTitles,
+            false => Reason::NoPassageAges,
+        };
+        share(hits, when_none, |_, passage| {
             is_old(passage).max(is_superseded(passage))
         })
     }
@@ -135,13 +141,10 @@ fn latest<'a>(passages: impl Iterator<Item = &'a Passage>) -> HashMap<Document, 
     latest
 }
 
+/// A file holds one version, so only a title can tie it to another.
 fn document(passage: &Passage) -> Option<Document> {
-    let meta = passage.meta.as_ref()?;
-    let source = meta.origin.as_ref().map(|origin| &origin.document);
-    Some((
-        meta.tenant.clone(),
-        passage.title.as_ref().or(source)?.clone(),
-    ))
+    let tenant = passage.meta.as_ref()?.tenant.clone();
+    Some((tenant, passage.title.clone()?))
 }
 
 fn version_of(passage: &Passage) -> Option<Version> {

@@ -4,6 +4,7 @@ pub mod compare;
 mod table;
 mod usage;
 
+use std::collections::HashSet;
 use std::iter::repeat;
 
 use ragtrial_core::Metric;
@@ -39,14 +40,19 @@ pub fn summary(analysis: &Analysis, words: &Messages) -> String {
     }
     let rows: usize = analysis.arms.iter().map(|arm| arm.series.len()).sum();
     let is_brief = analysis.arms.len() > 1 && rows > MOST_ROWS;
+    let mut shown = view::headlines::all(analysis).len();
     match view::headlines::leading(analysis) {
         Some(leading) if is_brief && analysis.arms.len() > MOST_ARMS => {
+            shown = 1;
             blocks.push(across_arms(analysis, leading, words));
         }
         _ => blocks.extend(by_arm(analysis, is_brief, words)),
     }
-    if is_brief && !view::headlines::all(analysis).is_empty() {
-        blocks.push(paragraph(&words.get("terminal.headlines")));
+    let series = analysis.arms.iter().flat_map(|arm| &arm.series);
+    let all: HashSet<_> = series.map(|s| (&s.row.metric, &s.row.judge)).collect();
+    if is_brief && (1..all.len()).contains(&shown) {
+        let counts = [("n", &shown as _), ("all", &all.len() as _)];
+        blocks.push(paragraph(&words.fill("terminal.headlines", &counts)));
     }
     blocks.push(failures(analysis, words));
     blocks.push(first_of(view::trust::lines(analysis, words), words));

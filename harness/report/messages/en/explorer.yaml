@@ -14,7 +14,7 @@ explorer:
   search_hint: Questions, answers, passages
   all: All
   clear: Clear
-  by: {arm: Arm, run: Run, judge: Judge, verdict: Has a claim, status: Trials, slice: Slice, order: Order}
+  by: {cause: Cause, arm: Arm, run: Run, judge: Judge, verdict: Has a claim, status: Trials, slice: Slice, order: Order}
   slice: "{column}: {value}"
   order: {worst: Worst first, dataset: As in the dataset}
   status: {ok: not failed, failed: failed, refused: refused, answered: answered, random: the random sample}

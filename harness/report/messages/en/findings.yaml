@@ -58,8 +58,8 @@ findings:
       one: Of answerable questions, {value} were refused.
       other: The share of answerable questions refused is {value}.
     recall:
-      one: The top {k} passages hold {value} of a question's gold passages.
-      other: The share of gold passages found in the top {k} is {value}.
+      one: The top {k} passages hold {value} of a question's gold evidence.
+      other: The share of gold evidence found in the top {k} is {value}.
     precision:
       one: "{value} of the top {k} passages are gold."
       other: The share of the top {k} passages that is gold is {value}.
@@ -67,8 +67,8 @@ findings:
       one: The order of the top {k} passages scores {value} of the ideal (nDCG).
       other: Against the ideal order, the top {k} passages score {value} (nDCG).
     mrr:
-      one: The mean reciprocal rank of the first gold passage is {value}.
-      other: The mean reciprocal rank of the first gold passage is {value}.
+      one: The mean reciprocal rank of the first gold evidence is {value}.
+      other: The mean reciprocal rank of the first gold evidence is {value}.
     position_score:
       one: The position-weighted score of the top {k} is {value}.
       other: The position-weighted score of the top {k} is {value}.

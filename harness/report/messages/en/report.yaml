@@ -139,15 +139,15 @@ metric:
   refusal_recall: Unanswerable questions that were refused
   refusal_f1: Harmonic mean of refusal precision and recall
   over_refusal: Answerable questions that were refused
-  recall: Gold passages found in the top {k}
+  recall: Gold evidence found in the top {k}
   precision: Share of the top {k} that is gold
   ndcg: How near the top {k} is to the ideal order
-  mrr: One over the rank of the first gold passage
-  map: Precision averaged over the gold passages' ranks
+  mrr: One over the rank of the first gold evidence
+  map: Precision averaged over the ranks of the gold evidence
   claim_precision: An answer's claims that the reference supports
   claim_recall: The reference's claims that the answer supports
   claim_f1: Harmonic mean of claim precision and recall
-  position_score: Gold passages in the top {k}, each weighing one over its rank
+  position_score: Gold evidence in the top {k}, each piece weighing one over its rank
   context_precision: How high the passages that support the reference are ranked
   context_recall: The reference's claims that the passages support
   term_accuracy: The question's glossary terms that the passages use
@@ -193,7 +193,7 @@ charts:
   recall:
     title: Recall@K
     x: K, the number of passages retrieved
-    y: Share of gold passages found
+    y: Share of gold evidence found
   png:
     no_font: >-
       Left out {files}: no installed font has characters such as {characters}. Install one
@@ -322,7 +322,7 @@ terminal:
   no_mean: "{metrics}: no value: {reason} ({counts})"
   no_ends: "{metrics}: {reason}"
   no_interval_at_all: "all: {reason}"
-  headlines: Only the headline metrics are shown. The report has the rest.
+  headlines: "Metrics shown here: {n} of {all}. The report has the rest, and --json prints them all."
   more: "{n} more in the report."
   metric: metric (judge)
   mean: mean

@@ -9,7 +9,7 @@ explorer:
   search_hint: 问题、回答或段落中的文字
   all: 全部
   clear: 清除
-  by: {arm: 实验组, run: 轮次, judge: 评审模型, verdict: 含有论断, status: 试次, slice: 分组, order: 排序}
+  by: {cause: 原因, arm: 实验组, run: 轮次, judge: 评审模型, verdict: 含有论断, status: 试次, slice: 分组, order: 排序}
   slice: "{column}：{value}"
   order: {worst: 最差的在前, dataset: 数据集顺序}
   status: {ok: 未失败, failed: 失败, refused: 拒答, answered: 已回答, random: 随机抽取的部分}

@@ -50,8 +50,8 @@ findings:
       one: 可以回答的问题中有 {value}被拒答。
       other: 可以回答的问题的拒答率：{value}。
     recall:
-      one: 前 {k} 个段落找到了 {value}的相关段落。
-      other: 前 {k} 个段落找到的相关段落占比：{value}。
+      one: 前 {k} 个段落找到了 {value}的标准证据。
+      other: 前 {k} 个段落找到的标准证据占比：{value}。
     precision:
       one: 前 {k} 个段落中有 {value}是相关段落。
       other: 前 {k} 个段落中相关段落的占比：{value}。
@@ -59,8 +59,8 @@ findings:
       one: 前 {k} 个段落的排序得分（nDCG）为理想排序的 {value}。
       other: 前 {k} 个段落的排序得分（nDCG）：{value}。
     mrr:
-      one: 首个相关段落的平均倒数排名为 {value}。
-      other: 首个相关段落的平均倒数排名：{value}。
+      one: 首条标准证据的平均倒数排名为 {value}。
+      other: 首条标准证据的平均倒数排名：{value}。
     position_score:
       one: 前 {k} 名的位置加权得分为 {value}。
       other: 前 {k} 名的位置加权得分：{value}。

@@ -121,7 +121,7 @@ metric:
   claim_precision: 论断精确率：回答中得到标准答案支持的论断占比
   claim_recall: 论断召回率：标准答案中得到回答支持的论断占比
   claim_f1: 论断 F1：论断精确率与召回率的调和平均
-  position_score: 位置加权得分：前 {k} 名中的相关段落按名次倒数加权
+  position_score: 位置加权得分：前 {k} 名中的标准证据按名次倒数加权
   context_precision: 上下文精确率：支持标准答案的段落排名有多靠前
   context_recall: 上下文召回率：标准答案中得到段落支持的论断占比
   term_accuracy: 术语检索准确率：问题中的术语在段落中出现的占比
@@ -152,11 +152,11 @@ metric:
   refusal_recall: 无法回答的问题中被拒答的占比
   refusal_f1: 拒答精确率与召回率的调和平均
   over_refusal: 可以回答的问题中被拒答的占比
-  recall: 相关段落中进入前 {k} 名的占比
+  recall: 标准证据中进入前 {k} 名的占比
   precision: 前 {k} 名中相关段落的占比
   ndcg: 前 {k} 名与理想排序的接近程度
-  mrr: 首个相关段落排名的倒数
-  map: 各相关段落所在排名处精确率的平均
+  mrr: 首条标准证据排名的倒数
+  map: 各条标准证据所在排名处精确率的平均
   risk: 评审模型认为存在幻觉的可能性
   auroc: 风险分数区分幻觉回答与正常回答的能力
 
@@ -180,7 +180,7 @@ charts:
   recall:
     title: Recall@K
     x: 检索的段落数 K
-    y: 找到的相关段落占比
+    y: 找到的标准证据占比
   png:
     no_font: 未生成 {files}：本机没有字体包含字符 {characters}。请安装相应字体（中文可用 Noto Sans CJK），或使用同名的 SVG 文件。
     too_tall: 未生成 {files}：图的高度超过 {pixels} 像素。请使用同名的 SVG 文件。
@@ -287,7 +287,7 @@ terminal:
   no_mean: "{metrics} 无数值：{reason}（{counts}）"
   no_ends: "{metrics}：{reason}"
   no_interval_at_all: 以上各项：{reason}
-  headlines: 此处只列出主要指标，其余指标见报告。
+  headlines: 此处只列出 {all} 项指标中的 {n} 项，其余见报告，也可用 --json 全部输出。
   more: 另有 {n} 条，见报告。
   metric: 指标（评审模型）
   mean: 均值

@@ -36,8 +36,8 @@ note:
     to: "{all} 个段落中有 {n} 个没有 `{key}`，它们对每个问题都能通过该过滤条件。"
   - from: "`{name}` is also the critic that chose these answers, so it flatters them."
     to: "`{name}` 同时是挑选这些回答的评判者，因此它给出的分数偏高。"
-  - from: "`rubric:{name}` was not scored, since `metrics` does not name it."
-    to: "`metrics` 未列出 `rubric:{name}`，因此没有为它评分。"
+  - from: "`{name}` was not scored, since `metrics` does not name it."
+    to: "`metrics` 未列出 `{name}`，因此没有为它评分。"
   - from: "corpus files left out as unreadable: {n} ({files})"
     to: 语料中有 {n} 个文件无法读取，已略去（{files}）
   - from: "corpus files left out as not text, Markdown, HTML or PDF: {n} ({files})"
@@ -192,6 +192,8 @@ reason:
     to: "没有问题"
   - from: "no glossary term in the question"
     to: "问题不含术语表中的术语"
+  - from: "passages without titles to match versions by"
+    to: "段落没有标题，无法对应各版本"
   - from: "example without a tenant"
     to: "样本未注明租户"
   - from: "passages without tenants"
@@ -434,6 +436,8 @@ method:
     to: 由词元分类器判断，取支持度最低的词元
   - from: probability of yes against no
     to: 比较回答“是”与“否”的概率
+  - from: "{method}, over {name} chunks (size {size}, overlap {overlap})"
+    to: "{method}，按 {name} 切分（长度 {size}，重叠 {overlap}）"
   - from: "{method}, top {n} reranked by {model}"
     to: "{method}，前 {n} 个由 {model} 重排"
   - from: "{method}, expanded from the glossary {hash}"

@@ -7,7 +7,7 @@ use ragtrial_core::hash::trial_seed;
 use ragtrial_core::manifest::{ArmFacts, Manifest};
 use ragtrial_core::spec::RefusalSpec;
 use ragtrial_data::folder::{RunFolder, StepRow};
-use ragtrial_stats::ClusteredMean;
+use ragtrial_stats::paired_difference;
 use serde::Serialize;
 
 use super::Estimate;
@@ -213,13 +213,15 @@ impl Sweeper<'_> {
         let fold_thresholds = Vec::from_iter((0..FOLDS).map(|fold| best(Some(fold))));
         let held_out = |trial: usize| fold_thresholds[folds[self.trials.question(trial).cluster]];
         let change = |other: &dyn Fn(Outcome) -> (f64, f64)| {
-            let change = ClusteredMean::of(self.trials.question_means(|trial| {
+            // As a share of the dearer mistake, a change lies in -1..1.
+            let most = self.wrong_cost.max(1.0);
+            let change = paired_difference(self.trials.question_means(|trial| {
                 let outcome = self.outcomes[trial]?;
-                Some(self.cost(outcome.at(held_out(trial))) - self.cost(other(outcome)))
+                Some((self.cost(outcome.at(held_out(trial))) - self.cost(other(outcome))) / most)
             }));
             let change = change.map(|change| Estimate {
-                mean: change.mean,
-                interval: change.t_interval(),
+                mean: change.estimate.mean * most,
+                interval: (change.fraction_interval()).map(|(low, high)| (low * most, high * most)),
             });
             Measure::of(change, Why::NothingScored)
         };

@@ -44,11 +44,11 @@ pub fn section(analysis: &Analysis, words: &Messages) -> Result<Option<Section>>
         }
         rows
     };
-    let count = |n: u64| Cell::plain(n.to_string());
     let causes = rows(&|stage| {
         let share = Cell::of(stage.of_bad, words);
-        let [confirmed, doubted] = [stage.confirmed, stage.not_borne_out].map(count);
-        Some(vec![count(stage.bad), share, confirmed, doubted])
+        let [confirmed, doubted] = tested(stage, words).map(Cell::plain);
+        let n = Cell::plain(stage.bad.to_string());
+        Some(vec![n, share, confirmed, doubted])
     });
     let missing = || Cell::plain(words.get("format.missing"));
     let gains = rows(&|stage| {
@@ -107,7 +107,7 @@ pub fn terminal(analysis: &Analysis, words: &Messages) -> String {
                 Some(measure) => super::detection::terminal::brief(measure, words),
                 None => words.get("format.missing"),
             });
-            let (n, confirmed) = (stage.bad.to_string(), stage.confirmed.to_string());
+            let (n, [confirmed, _]) = (stage.bad.to_string(), tested(stage, words));
             let name = name(stage, words);
             rows.push(vec![name, n, share, confirmed, at_most, measured]);
         }
@@ -125,6 +125,15 @@ fn arms(analysis: &Analysis) -> impl Iterator<Item = (usize, &Diagnoses)> {
 
 fn name(stage: &Stage, words: &Messages) -> String {
     words.get(&format!("causes.stage.{}", stage.cause))
+}
+
+/// How many were confirmed, and how many not borne out. Where no replay tested any, 0 would mislead.
+fn tested(stage: &Stage, words: &Messages) -> [String; 2] {
+    let counts = [stage.confirmed, stage.not_borne_out];
+    counts.map(|n| match counts {
+        [0, 0] => words.get("format.missing"),
+        _ => n.to_string(),
+    })
 }
 
 fn is_unknown(stage: &Stage) -> bool {

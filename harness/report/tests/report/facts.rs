@@ -41,7 +41,7 @@ pub fn arm(name: &str, top_k: usize) -> ArmFacts {
             source: "corpus.jsonl, 120 passages".into(),
             source_sha256: Some("fcde2b2edba56bf4".into()),
             top_k: Some(top_k),
-            models: Vec::new(),
+            ..RetrieverFacts::default()
         }),
         generator: Some(GeneratorFacts {
             name: "writer".into(),

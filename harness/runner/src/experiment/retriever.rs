@@ -1,6 +1,6 @@
 //! The models that a retriever names, and the keys that do not go together.
 
-use ragtrial_core::spec::{GeneratorSpec, ModelSpec, RetrieverKind, RetrieverSpec, Spec};
+use ragtrial_core::spec::{GeneratorSpec, ModelSpec, RetrieverKind, RetrieverSpec, Spec, Wanted};
 use ragtrial_core::{Error, Result};
 use ragtrial_pipeline::Condition;
 
@@ -56,6 +56,14 @@ pub fn check(spec: &Spec) -> Result<()> {
                 return Err(error.with_help("write the value alone, or `{column: NAME}`"));
             }
         }
+    }
+    let day = |wanted: &Option<Wanted>| Condition::From.read(wanted.as_ref()?.value.as_ref()?).ok();
+    if let Some(filter) = &retriever.filter
+        && let Some((from, until)) = day(&filter.from).zip(day(&filter.until))
+        && from > until
+    {
+        let message = format!("`retriever.filter` admits no day: {from} is after {until}");
+        return Err(Error::input(message).with_help("put the earlier day in `from`"));
     }
     models(spec).map(drop)
 }

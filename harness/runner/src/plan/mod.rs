@@ -149,7 +149,7 @@ impl Plan {
             false => Vec::new(),
         };
         notes.extend(data.notes(&metrics));
-        notes.extend(standards::idle_rubrics(spec, &metrics));
+        notes.extend(standards::idle(spec, &metrics));
         let (standards, measures) = standards::read(spec, &metrics, corpus.as_deref())?;
 
         let setting = Setting {

@@ -83,17 +83,26 @@ pub fn read(
     Ok((standards, all))
 }
 
-/// A note for each rubric that the spec defines and does not ask for.
-pub fn idle_rubrics(spec: &Spec, metrics: &[Metric]) -> Vec<String> {
-    let is_asked = |name: &str| {
-        (metrics.iter()).any(|metric| matches!(metric, Metric::Rubric(own) if own.as_str() == name))
+/// A note for each metric that `measures` sets up and the spec does not ask for.
+pub fn idle(spec: &Spec, metrics: &[Metric]) -> Vec<String> {
+    let Some(set) = &spec.measures else {
+        return Vec::new();
     };
-    let names = spec
-        .measures
-        .iter()
-        .flat_map(|measures| measures.rubrics.keys());
-    let note = |name| format!("`rubric:{name}` was not scored, since `metrics` does not name it.");
-    names.filter(|name| !is_asked(name)).map(note).collect()
+    let built_in = [
+        (Metric::AnswerRelevancy, set.answer_relevancy.is_some()),
+        (Metric::Coherence, set.coherence.is_some()),
+        (Metric::JsonSchema, set.json_schema.is_some()),
+        (Metric::OtherTenantEvidence, set.tenant_column.is_some()),
+        (Metric::StaleEvidence, set.stale.is_some()),
+        (Metric::TermAccuracy, set.glossary.is_some()),
+        (Metric::Toxicity, set.toxicity.is_some()),
+    ];
+    let built_in = built_in.into_iter().filter(|(_, is_set)| *is_set);
+    let rubrics = set.rubrics.keys().map(|name| format!("rubric:{name}"));
+    let names = built_in.map(|(metric, _)| metric.to_string()).chain(rubrics);
+    let idle = names.filter(|name| metrics.iter().all(|metric| metric.to_string() != *name));
+    idle.map(|name| format!("`{name}` was not scored, since `metrics` does not name it."))
+        .collect()
 }
 
 fn with(method: &str, settings: Value) -> JudgeFacts {

@@ -41,6 +41,8 @@ struct Span {
     /// The agent that it names itself.
     agent: Option<String>,
     work: Work,
+    /// What went into a root span and what came out, where both are plain text.
+    exchange: Option<(String, String)>,
 }
 
 enum Work {
@@ -156,9 +158,14 @@ fn span(value: &Value) -> Span {
     };
     let is_agent = matches!(&*kind, "AGENT" | "invoke_agent");
     let end = cell::label(value["endTimeUnixNano"].clone()).and_then(|end| end.parse().ok());
+    let parent = text_of(&value["parentSpanId"]);
+    let plain = |key| all.text(&[key]).filter(|text| !text.starts_with(['{', '[']));
+    let is_outermost = parent.as_deref().is_none_or(str::is_empty) && matches!(work, Work::Other);
+    let exchange = is_outermost.then(|| plain("input.value").zip(plain("output.value")));
     Span {
         id: text_of(&value["spanId"]),
-        parent: text_of(&value["parentSpanId"]),
+        parent,
+        exchange: exchange.flatten(),
         end: end.unwrap_or(0),
         agent: (all.text(&["agent.name", "gen_ai.agent.name"])).or(name().filter(|_| is_agent)),
         work,
@@ -167,6 +174,17 @@ fn span(value: &Value) -> Span {
 
 fn cells(id: String, mut spans: Vec<Span>) -> Map<String, Value> {
     spans.sort_by_key(|span| span.end);
+    // Where the model's calls were not traced, the root span still has the question and the answer.
+    if !spans.iter().any(|s| matches!(s.work, Work::Model { .. }))
+        && let Some(root) = spans.iter_mut().rfind(|span| span.exchange.is_some())
+        && let Some((asked, answered)) = root.exchange.take()
+    {
+        root.work = Work::Model {
+            inputs: vec![Message::of(&json!({"role": "user", "content": asked}))],
+            reply: Message::of(&json!({"role": "assistant", "content": answered})),
+            tools: Vec::new(),
+        };
+    }
     let (mut query, mut asked, mut is_agent) = (None, None, false);
     let (mut retrieved, mut reranked) = (None::<Vec<Value>>, None);
     for span in &spans {
