@@ -8,6 +8,8 @@ mod amx;
 mod lanes;
 mod round;
 mod segment;
+#[cfg(target_arch = "x86_64")]
+mod spill;
 mod sums;
 #[cfg(target_arch = "x86_64")]
 mod x86;

@@ -6,10 +6,15 @@
 
 #![allow(unsafe_code, reason = "instructions are chosen at run time")]
 
+#[cfg(target_arch = "x86_64")]
+use std::sync::OnceLock;
+
 use super::SEGMENT;
 #[cfg(target_arch = "x86_64")]
 use super::lanes;
 use super::lanes::Lanes;
+#[cfg(target_arch = "x86_64")]
+use super::spill::Spilled;
 #[cfg(target_arch = "x86_64")]
 use crate::kernel;
 use crate::kernel::Rows;
@@ -45,6 +50,8 @@ pub struct Rounded {
     /// The sum of each row.
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
     pub totals: Vec<i32>,
+    #[cfg(target_arch = "x86_64")]
+    spilled: OnceLock<Spilled>,
 }
 
 impl Rounded {
@@ -120,7 +127,27 @@ impl Rounded {
             width,
             steps,
             totals,
+            #[cfg(target_arch = "x86_64")]
+            spilled: OnceLock::new(),
         }
+    }
+
+    /// Rows that are integers already, for checking a kernel.
+    pub fn exactly(values: Vec<i8>, width: usize) -> Self {
+        let total = |row: &[i8]| row.iter().map(|&value| i32::from(value)).sum();
+        Self {
+            totals: values.chunks(width).map(total).collect(),
+            steps: vec![1.0; values.len() / width],
+            values,
+            width,
+            #[cfg(target_arch = "x86_64")]
+            spilled: OnceLock::new(),
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    pub fn spilled(&self) -> &Spilled {
+        (self.spilled).get_or_init(|| Spilled::new(&self.values, self.width))
     }
 
     pub fn row(&self, index: usize) -> &[i8] {

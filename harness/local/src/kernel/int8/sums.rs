@@ -108,14 +108,7 @@ pub fn is_sound(kernel: impl Fn(&Rounded, Range<usize>, &[Quad], &mut [Sums; BLO
         4..8 => -127,
         _ => ((i * i / 7 % 255) as i32 - 127) as i8,
     };
-    let values: Vec<i8> = (0..2 * BLOCK * WIDTH).map(value).collect();
-    let total = |row: &[i8]| row.iter().map(|&value| i32::from(value)).sum();
-    let left = Rounded {
-        totals: values.chunks(WIDTH).map(total).collect(),
-        values,
-        width: WIDTH,
-        steps: Vec::new(),
-    };
+    let left = Rounded::exactly((0..2 * BLOCK * WIDTH).map(value).collect(), WIDTH);
     let mut panel = [Quad::ZERO; WIDTH / 4];
     for column in 0..PANEL {
         for (quad, &four) in panel.iter_mut().zip(left.row(column + 9).as_chunks().0) {
@@ -136,12 +129,7 @@ mod tests {
 
     #[test]
     fn the_portable_kernel_gives_the_sum_worked_by_hand() {
-        let left = Rounded {
-            values: vec![1, -2, 3, 127],
-            width: 4,
-            steps: Vec::new(),
-            totals: Vec::new(),
-        };
+        let left = Rounded::exactly(vec![1, -2, 3, 127], 4);
         let (mut quad, mut sums) = (Quad::ZERO, [Sums::ZERO]);
         quad.set(1, [10, 20, -30, -127]);
         portable(&left, 0..1, &[quad], &mut sums);

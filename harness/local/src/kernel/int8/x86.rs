@@ -5,6 +5,7 @@
 use std::arch::x86_64::*;
 use std::ops::Range;
 
+use super::spill::Spill;
 use super::{Quad, Rounded, Sums};
 
 /// A set that this processor was seen to have.
@@ -14,6 +15,7 @@ pub struct Instructions(Set);
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Set {
     Avx2,
+    Avx512,
     AvxVnni,
     Avx512Vnni,
 }
@@ -23,6 +25,7 @@ impl Instructions {
         let avx2 = is_x86_feature_detected!("avx2");
         let sets = [
             (Set::Avx2, avx2),
+            (Set::Avx512, is_x86_feature_detected!("avx512bw")),
             (Set::AvxVnni, avx2 && is_x86_feature_detected!("avxvnni")),
             (Set::Avx512Vnni, is_x86_feature_detected!("avx512vnni")),
         ];
@@ -52,8 +55,12 @@ impl Instructions {
     }
 
     fn tile<const R: usize>(self, left: &Rounded, first: usize, panel: &[Quad], sums: &mut [Sums]) {
+        let spilled = matches!(self.0, Set::Avx2 | Set::Avx512).then(|| left.spilled());
+        let values = spilled.map_or(&left.values, |spilled| &spilled.kept);
+        let (words, depth) = (values.as_chunks().0, panel.len());
         let tile = Tile::<R> {
-            rows: std::array::from_fn(|r| &left.row(first + r).as_chunks().0[..panel.len()]),
+            rows: std::array::from_fn(|r| &words[(first + r) * depth..][..depth]),
+            spills: std::array::from_fn(|r| spilled.map_or(&[][..], |all| all.spills(first + r))),
             excess: std::array::from_fn(|r| 128 * left.totals[first + r]),
             panel,
             // The first four tiles each fetch a quarter of the next panel from memory.
@@ -63,6 +70,7 @@ impl Instructions {
         unsafe {
             match self.0 {
                 Set::Avx2 => tile.with_avx2(sums),
+                Set::Avx512 => tile.with_avx512(sums),
                 Set::AvxVnni => tile.with_avx_vnni(sums),
                 Set::Avx512Vnni => tile.with_avx512_vnni(sums),
             }
@@ -73,6 +81,8 @@ impl Instructions {
 struct Tile<'a, const R: usize> {
     /// Each as long as the panel.
     rows: [&'a [[i8; 4]]; R],
+    /// What was taken out of each row, for instructions that saturate.
+    spills: [&'a [Spill]; R],
     /// What the 128 in every stored weight adds to the sums of each row.
     excess: [i32; R],
     panel: &'a [Quad],
@@ -106,24 +116,21 @@ impl<const R: usize> Tile<'_, R> {
 
     #[target_feature(enable = "avx512f,avx512vnni")]
     fn with_avx512_vnni(&self, out: &mut [Sums]) {
-        let mut sums = [[_mm512_setzero_si512(); 4]; R];
-        for (sums, excess) in sums.iter_mut().zip(self.excess) {
-            *sums = [_mm512_set1_epi32(-excess); 4];
-        }
-        for (k, quad) in self.panel.iter().enumerate() {
-            self.prefetch(quad);
-            // SAFETY: the sizes are equal, and any bits are integers.
-            let weights: [__m512i; 4] = unsafe { std::mem::transmute(*quad) };
-            for (row, sums) in sums.iter_mut().enumerate() {
-                let values = _mm512_set1_epi32(self.word(row, k));
-                for i in 0..4 {
-                    sums[i] = _mm512_dpbusd_epi32(sums[i], weights[i], values);
-                }
-            }
-        }
-        for (out, sums) in out[..R].iter_mut().zip(sums) {
-            // SAFETY: as above.
-            *out = unsafe { std::mem::transmute::<[__m512i; 4], Sums>(sums) };
+        let step = |sums, weights, values| _mm512_dpbusd_epi32(sums, weights, values);
+        // SAFETY: this function has AVX-512.
+        unsafe { self.whole(step, out) }
+    }
+
+    #[target_feature(enable = "avx512f,avx512bw")]
+    fn with_avx512(&self, out: &mut [Sums]) {
+        let step = |sums, weights, values| {
+            let pairs = _mm512_maddubs_epi16(weights, values);
+            _mm512_add_epi32(sums, _mm512_madd_epi16(pairs, _mm512_set1_epi16(1)))
+        };
+        // SAFETY: this function has AVX-512.
+        unsafe {
+            self.whole(step, out);
+            self.add_spills(|word| _mm512_set1_epi32(word), step, out);
         }
     }
 
@@ -131,21 +138,48 @@ impl<const R: usize> Tile<'_, R> {
     fn with_avx_vnni(&self, out: &mut [Sums]) {
         let step = |sums, weights, values| _mm256_dpbusd_avx_epi32(sums, weights, values);
         // SAFETY: this function has AVX2.
-        unsafe { self.in_quarters(self.excess, step, out) }
+        unsafe { self.in_quarters(step, out) }
     }
 
-    /// `maddubs` saturates at 16 bits, which two products of magnitudes up to 127 cannot reach.
-    /// So the weights lose their 128 again, and hand their signs to the values.
     #[target_feature(enable = "avx2")]
     fn with_avx2(&self, out: &mut [Sums]) {
         let step = |sums, weights, values| {
-            let weights = _mm256_xor_si256(weights, _mm256_set1_epi8(i8::MIN));
-            let values = _mm256_sign_epi8(values, weights);
-            let pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(weights), values);
+            let pairs = _mm256_maddubs_epi16(weights, values);
             _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
         };
         // SAFETY: this function has AVX2.
-        unsafe { self.in_quarters([0; R], step, out) }
+        unsafe {
+            self.in_quarters(step, out);
+            self.add_spills(|word| _mm256_set1_epi32(word), step, out);
+        }
+    }
+
+    /// Takes all columns at once, with `step(sums, weights, values)`.
+    ///
+    /// # Safety
+    /// The processor must have AVX-512.
+    #[inline(always)]
+    unsafe fn whole(&self, step: impl Fn(__m512i, __m512i, __m512i) -> __m512i, out: &mut [Sums]) {
+        // SAFETY: the caller vouches for AVX-512; sizes are equal, and any bits are integers.
+        unsafe {
+            let mut sums = [[_mm512_setzero_si512(); 4]; R];
+            for (sums, excess) in sums.iter_mut().zip(self.excess) {
+                *sums = [_mm512_set1_epi32(-excess); 4];
+            }
+            for (k, quad) in self.panel.iter().enumerate() {
+                self.prefetch(quad);
+                let weights: [__m512i; 4] = std::mem::transmute(*quad);
+                for (row, sums) in sums.iter_mut().enumerate() {
+                    let values = _mm512_set1_epi32(self.word(row, k));
+                    for i in 0..4 {
+                        sums[i] = step(sums[i], weights[i], values);
+                    }
+                }
+            }
+            for (out, sums) in out[..R].iter_mut().zip(sums) {
+                *out = std::mem::transmute::<[__m512i; 4], Sums>(sums);
+            }
+        }
     }
 
     /// Takes 16 columns at a time, with `step(sums, weights, values)`.
@@ -155,7 +189,6 @@ impl<const R: usize> Tile<'_, R> {
     #[inline(always)]
     unsafe fn in_quarters(
         &self,
-        excess: [i32; R],
         step: impl Fn(__m256i, __m256i, __m256i) -> __m256i,
         out: &mut [Sums],
     ) {
@@ -163,7 +196,7 @@ impl<const R: usize> Tile<'_, R> {
             // SAFETY: the caller vouches for AVX2; sizes are equal, and any bits are integers.
             unsafe {
                 let mut sums = [[_mm256_setzero_si256(); 2]; R];
-                for (sums, excess) in sums.iter_mut().zip(excess) {
+                for (sums, excess) in sums.iter_mut().zip(self.excess) {
                     *sums = [_mm256_set1_epi32(-excess); 2];
                 }
                 for (k, quad) in self.panel.iter().enumerate() {
@@ -179,6 +212,28 @@ impl<const R: usize> Tile<'_, R> {
                 for (out, sums) in out[..R].iter_mut().zip(sums) {
                     out.0.as_chunks_mut().0[quarter] =
                         std::mem::transmute::<[__m256i; 2], [i32; 16]>(sums);
+                }
+            }
+        }
+    }
+
+    /// # Safety
+    /// `V` must be a vector of integers, of at most 64 bytes.
+    #[inline(always)]
+    unsafe fn add_spills<V: Copy>(
+        &self,
+        splat: impl Fn(i32) -> V,
+        step: impl Fn(V, V, V) -> V,
+        out: &mut [Sums],
+    ) {
+        for (out, spills) in out.iter_mut().zip(self.spills) {
+            for spill in spills {
+                let values = splat(i32::from_ne_bytes(spill.values.map(i8::cast_unsigned)));
+                let weights = std::ptr::from_ref(&self.panel[spill.quad]).cast::<V>();
+                let sums = std::ptr::from_mut(out).cast::<V>();
+                for i in 0..size_of::<Sums>() / size_of::<V>() {
+                    // SAFETY: a quad is as large as the sums, and both are aligned to 64 bytes.
+                    unsafe { *sums.add(i) = step(*sums.add(i), *weights.add(i), values) };
                 }
             }
         }
@@ -211,12 +266,13 @@ mod tests {
             for (row, sums) in rows.zip(sums.chunks_mut(1)) {
                 let tile = Tile {
                     rows: [left.row(row).as_chunks().0],
+                    spills: [&[]],
                     excess: [128 * left.totals[row]],
                     panel,
                     ahead: 0,
                 };
                 // SAFETY: the processor has AVX2.
-                unsafe { tile.in_quarters(tile.excess, dpbusd, sums) }
+                unsafe { tile.in_quarters(dpbusd, sums) }
             }
         }));
     }
