@@ -51,6 +51,9 @@ pub use request::{
 };
 pub use system::{NO_REPLY, check_system};
 
+/// How long an endpoint or a system may take over one reply.
+const DEFAULT_TIMEOUT_SECONDS: f64 = 300.0;
+
 /// Nothing behind this crate's locks is left half-changed by a panic, so poisoning is ignored.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use indicatif::{MultiProgress, ProgressDrawTarget};
+use ragtrial_core::text::inert_line;
 
 /// The one set of progress bars, so that bars from different stages do not overwrite each other.
 /// They are hidden when stderr is not a terminal.
@@ -15,6 +16,6 @@ pub fn bars() -> &'static MultiProgress {
 /// Prints a line above the bars. It may quote users' text, which must not steer the terminal.
 pub fn say(line: impl std::fmt::Display) {
     use std::io::Write;
-    let line = line.to_string().replace(char::is_control, " ");
+    let line = inert_line(&line.to_string());
     let _ = bars().suspend(|| writeln!(std::io::stderr(), "{line}"));
 }

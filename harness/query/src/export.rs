@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use ragtrial_core::text::printable;
+use ragtrial_core::text::{printable, steers};
 use serde_json::{Map, Value};
 
 use crate::Rows;
@@ -57,8 +57,6 @@ fn is_formula(text: &str) -> bool {
 
 /// JSON must escape only the first 32 control characters, and a terminal obeys others too.
 fn inert(json: String) -> String {
-    let steers =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !json.contains(steers) {
         return json;
     }

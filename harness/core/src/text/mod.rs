@@ -31,7 +31,7 @@ pub use claims::claims;
 pub use lexicon::Lexicon;
 pub use names::names;
 pub use negation::is_negated;
-pub use printable::printable;
+pub use printable::{inert_line, printable, steers};
 pub use quantities::{Amount, Quantity, quantities};
 pub use quotes::Quotable;
 pub use reasoning::after_reasoning;

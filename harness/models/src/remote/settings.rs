@@ -8,9 +8,8 @@ use reqwest::header::{HeaderMap, HeaderValue};
 
 use super::presets::{ChatShape, Quirk};
 use super::{Address, Provider, anthropic};
-use crate::Environment;
+use crate::{DEFAULT_TIMEOUT_SECONDS, Environment};
 
-const DEFAULT_TIMEOUT_SECONDS: f64 = 300.0;
 const DEFAULT_RETRIES: u32 = 5;
 
 pub(super) struct Settings {

@@ -18,10 +18,10 @@ use serde_json::{Value, json};
 pub use self::process::NO_REPLY;
 use crate::halt::Halt;
 use crate::{
-    Backend, CallError, Environment, ModelInfo, Query, Reply, Request, Response, Task, Usage,
+    Backend, CallError, DEFAULT_TIMEOUT_SECONDS, Environment, ModelInfo, Query, Reply, Request,
+    Response, Task, Usage,
 };
 
-const DEFAULT_TIMEOUT_SECONDS: f64 = 300.0;
 const DEFAULT_RETRIES: u32 = 2;
 
 struct Patience {

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures::FutureExt;
+use ragtrial_core::text::inert_line;
 use ragtrial_core::{Error, Result};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
@@ -230,7 +231,7 @@ impl Process {
             let _ = timeout(GRACE, warden.wait()).await;
         }
         let _ = timeout(GRACE, &mut self.listener).await;
-        let tail = String::from_utf8_lossy(&lock(&self.tail)).replace(char::is_control, " ");
+        let tail = inert_line(&String::from_utf8_lossy(&lock(&self.tail)));
         let words: Vec<&str> = tail.split_whitespace().collect();
         (!words.is_empty()).then(|| words.join(" "))
     }

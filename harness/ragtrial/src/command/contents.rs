@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use ragtrial::Error;
 use ragtrial_core::Example;
+use ragtrial_core::text::inert_line;
 use ragtrial_data::Dataset;
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use super::datasets::line;
 
@@ -122,14 +124,29 @@ impl Rate {
 pub fn aligned(rows: &[Vec<String>]) -> String {
     let width = |column: usize| {
         let cells = rows.iter().filter_map(|row| row.get(column));
-        cells.map(|cell| cell.chars().count()).max().unwrap_or(0)
+        cells
+            .map(|cell| inert_line(cell).width())
+            .max()
+            .unwrap_or(0)
     };
     let widths = Vec::from_iter((0..rows.first().map_or(0, Vec::len)).map(width));
     let lines = rows.iter().map(|row| {
         let cells = row.iter().zip(&widths).map(|(cell, width)| {
-            cell.replace(char::is_control, " ") + &" ".repeat(width + 2 - cell.chars().count())
+            let cell = inert_line(cell);
+            format!("{cell}{}", " ".repeat(width + 2 - cell.width()))
         });
         cells.collect::<String>().trim_end().to_owned()
     });
     Vec::from_iter(lines).join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_line_up_under_chinese_text() {
+        let rows = [["问题", "a"], ["why", "b"]].map(|row| row.map(String::from).to_vec());
+        assert_eq!(aligned(&rows), "问题  a\nwhy   b");
+    }
 }

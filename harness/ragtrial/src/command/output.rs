@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write, stderr, stdout};
 
 use ragtrial::{DryRun, Error, Outcome};
+use ragtrial_core::text::steers;
 use serde_json::json;
 
 pub fn outcome(outcome: &Outcome, as_json: bool) -> Result<(), Error> {
@@ -49,6 +50,6 @@ pub fn error(error: &Error) {
         .map(|help| format!("\n  help: {help}"))
         .unwrap_or_default();
     // Messages quote users' files and servers' replies, which must not steer the terminal.
-    let text = format!("error: {error}{help}").replace(|c: char| c.is_control() && c != '\n', " ");
+    let text = format!("error: {error}{help}").replace(|c| steers(c) && c != '\n', " ");
     let _ = writeln!(stderr(), "{text}");
 }
