@@ -10,14 +10,14 @@ mod error;
 mod example;
 mod finding;
 pub mod gate;
-mod gold;
 mod glossary;
+mod gold;
 pub mod hash;
 mod knowledge;
 mod language;
 pub mod manifest;
-mod meta;
 mod measured;
+mod meta;
 mod metric;
 mod rubric_name;
 mod score;
@@ -41,9 +41,7 @@ pub use measured::{Checked, ClaimMatch, Grade, Measured, ReferenceChecks};
 pub use metric::{Direction, Metric};
 pub use rubric_name::RubricName;
 pub use score::{Reason, Score, Status};
-pub use trace::{
-    Act, Event, FaultFamily, StepKind, Tool, ToolCall, Trace, TraceFault, Trajectory,
-};
+pub use trace::{Act, Event, FaultFamily, StepKind, Tool, ToolCall, Trace, TraceFault, Trajectory};
 pub use trial::{
     Answer, CallRecord, Citation, CitationCheck, Claim, Hit, Judgement, Observed, Stage, Step,
     Trial, Verdict, VerdictKind,

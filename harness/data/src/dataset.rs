@@ -205,8 +205,7 @@ fn gaps(profile: &Profile, spec: &DatasetSpec) -> Vec<String> {
         ));
     }
     let with_ids = profile.with_relevance - profile.with_evidence;
-    if with_ids > 0 && profile.max_contexts > 0 && profile.with_relevant_context == 0
-    {
+    if with_ids > 0 && profile.max_contexts > 0 && profile.with_relevant_context == 0 {
         notes.push("no relevant id is the id of one of its example's contexts; check that both name passages in the same way".to_owned());
     }
     notes

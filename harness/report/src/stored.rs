@@ -71,7 +71,10 @@ impl Stored {
             {
                 translate("method", &mut judge.method);
             }
-            for mitigation in [&mut arm.mitigation, &mut arm.refusal, &mut arm.after_answer].into_iter().flatten() {
+            for mitigation in [&mut arm.mitigation, &mut arm.refusal, &mut arm.after_answer]
+                .into_iter()
+                .flatten()
+            {
                 translate("method", &mut mitigation.method);
                 for member in &mut mitigation.members {
                     translate("method", &mut member.method);

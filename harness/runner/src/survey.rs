@@ -42,12 +42,10 @@ impl Survey {
         let retriever = Arc::new(plan.retriever());
         let (bar, mut opening) = (progress_bar(plan.trials()), Opening::new(plan));
         let (mut survey, mut stop, mut under_way) = (Self::default(), None, JoinSet::new());
-        let mut waiting = (0..)
-            .zip(plan.examples()?)
-            .flat_map(|(index, example)| {
-                let example = example.map(Arc::new);
-                (1..=plan.spec.runs).map(move |run| (index, example.clone(), run))
-            });
+        let mut waiting = (0..).zip(plan.examples()?).flat_map(|(index, example)| {
+            let example = example.map(Arc::new);
+            (1..=plan.spec.runs).map(move |run| (index, example.clone(), run))
+        });
         // After a stop the calls under way are awaited, so that no reply is lost.
         loop {
             while stop.is_none()
@@ -138,7 +136,16 @@ async fn ask(
         Caller::new(run, Stage::Generate),
     );
     let probe = probe.as_deref();
-    trial::begin(Some(&system), retriever, probe, example?, run, seed, &caller).await
+    trial::begin(
+        Some(&system),
+        retriever,
+        probe,
+        example?,
+        run,
+        seed,
+        &caller,
+    )
+    .await
 }
 
 fn progress_bar(requests: u64) -> ProgressBar {

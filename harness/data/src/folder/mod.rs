@@ -13,8 +13,8 @@ use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
 use ragtrial_core::{Error, Result};
 
 pub use rows::{
-    CallRow, ClaimRow, DetectionRow, DiagnosisRow, RetrievedRow, ScoreRow, SliceRow, SpanRow, StepRow, SummaryRow,
-    TraceRow, TrialRow, UsageRow,
+    CallRow, ClaimRow, DetectionRow, DiagnosisRow, RetrievedRow, ScoreRow, SliceRow, SpanRow,
+    StepRow, SummaryRow, TraceRow, TrialRow, UsageRow,
 };
 pub use table::{Row, TableWriter};
 

@@ -45,7 +45,8 @@ pub fn refusal(
             format!("judge both sides' stored answers with one judge:\n    {again}")
         }
         Obstacle::DifferentMeasure { .. } => {
-            "run both with the same `measures` and `traces`; answered calls are not repeated".to_owned()
+            "run both with the same `measures` and `traces`; answered calls are not repeated"
+                .to_owned()
         }
         Obstacle::DifferentLabels => "leave `auroc` out of one side's `metrics`".to_owned(),
         _ => "read both from one dataset format, which decides the script".to_owned(),

@@ -56,7 +56,13 @@ pub fn draw_up_to(most: f64, heading: Heading, frame: &Frame, curves: &[Curve]) 
             let tick = (part * most * 100.0).round() / 100.0;
             let (x, y) = at(first, tick);
             rule(area, (x, y), at(last, tick), RULE)?;
-            write(area, &tick.to_string(), (x - 10, y), Pen::Quiet, HPos::Right)?;
+            write(
+                area,
+                &tick.to_string(),
+                (x - 10, y),
+                Pen::Quiet,
+                HPos::Right,
+            )?;
         }
         for (tick, label) in &frame.x_ticks {
             let (x, y) = at(*tick, 0.0);

@@ -96,7 +96,10 @@ impl<'a> Arm<'a> {
             .map(|_| words.get("trend.change.claims"));
         let measure = likeness::measure(metric, earlier.facts, self.facts)
             .map(|_| words.get("trend.change.measure"));
-        [data, gold, judged, claims, measure].into_iter().flatten().collect()
+        [data, gold, judged, claims, measure]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// What breaks no line: another judge has a line of its own, and the generator is on trial.

@@ -69,7 +69,8 @@ fn check_setting(metric: Metric, measures: &MeasuresSpec) -> Result<()> {
             let known: Vec<&str> = measures.rubrics.keys().map(String::as_str).collect();
             let error = suggest::unknown("rubric", name.as_str(), &known, &[]);
             return Err(match known.is_empty() {
-                true => error.with_help("define it under `measures.rubrics`: see docs/metrics/rubrics.md"),
+                true => error
+                    .with_help("define it under `measures.rubrics`: see docs/metrics/rubrics.md"),
                 false => error,
             });
         }

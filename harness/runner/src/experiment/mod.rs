@@ -6,9 +6,9 @@ mod diagnosis;
 mod duplicate_key;
 mod editor;
 mod gates;
+mod measures;
 mod mitigation;
 mod named;
-mod measures;
 mod names;
 mod panels;
 mod paths;
@@ -30,9 +30,7 @@ pub use detectors::{models as detector_models, ranked_names};
 pub use diagnosis::other_retriever;
 pub use editor::editor_schema;
 pub use mitigation::models as mitigation_models;
-pub use names::{
-    JudgeName, claims_model, detector_model, generator_model, judge_name,
-};
+pub use names::{JudgeName, claims_model, detector_model, generator_model, judge_name};
 pub use retriever::models as retriever_models;
 use source::{KeyPath, Source};
 

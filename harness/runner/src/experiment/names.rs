@@ -177,7 +177,8 @@ pub fn check_arm(spec: &Spec) -> Located<()> {
     {
         let (overlap, size) = (chunker.overlap(), chunker.size);
         let cause = format!("the overlap, {overlap}, is not less than the chunks' size, {size}");
-        let error = Error::input(cause).with_help("lower it, or leave it out for a fifth of the size");
+        let error =
+            Error::input(cause).with_help("lower it, or leave it out for a fifth of the size");
         return Err((error, KeyPath::of("retriever.chunker")));
     }
     super::retriever::check(spec).map_err(|error| (error, KeyPath::of("retriever")))?;

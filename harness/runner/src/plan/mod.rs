@@ -227,7 +227,10 @@ impl Plan {
 
     /// Whether the judges are to hold the answer's claims against its passages.
     pub fn grounds_claims(&self) -> bool {
-        self.facts.metrics.iter().any(|metric| metric.is_grounding())
+        self.facts
+            .metrics
+            .iter()
+            .any(|metric| metric.is_grounding())
     }
 
     /// The models that its detectors name.
@@ -267,8 +270,9 @@ fn check_sources(spec: &Spec, dataset: &Dataset, has_corpus: bool) -> Result<()>
     }
     if spec.retriever.is_some() {
         return Err(
-            Error::input(format!("{name} has no corpus and no contexts to search"))
-                .with_help("name a file of passages, or a folder of documents, in `retriever.corpus`"),
+            Error::input(format!("{name} has no corpus and no contexts to search")).with_help(
+                "name a file of passages, or a folder of documents, in `retriever.corpus`",
+            ),
         );
     }
     if spec.generates() && !spec.retrieves() {
@@ -289,7 +293,11 @@ fn label_source(spec: &Spec, profile: &Profile) -> Option<LabelSource> {
     (has_answers && profile.with_references > 0).then_some(LabelSource::Gold)
 }
 
-fn retriever_facts(spec: &RetrieverSpec, corpus: Option<&Corpus>, models: &RetrieverModels) -> RetrieverFacts {
+fn retriever_facts(
+    spec: &RetrieverSpec,
+    corpus: Option<&Corpus>,
+    models: &RetrieverModels,
+) -> RetrieverFacts {
     let source =
         corpus.map(|corpus| format!("{}, {} passages", corpus.name, corpus.passages.len()));
     RetrieverFacts {

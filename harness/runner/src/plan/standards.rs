@@ -99,7 +99,9 @@ pub fn idle(spec: &Spec, metrics: &[Metric]) -> Vec<String> {
     ];
     let built_in = built_in.into_iter().filter(|(_, is_set)| *is_set);
     let rubrics = set.rubrics.keys().map(|name| format!("rubric:{name}"));
-    let names = built_in.map(|(metric, _)| metric.to_string()).chain(rubrics);
+    let names = built_in
+        .map(|(metric, _)| metric.to_string())
+        .chain(rubrics);
     let idle = names.filter(|name| metrics.iter().all(|metric| metric.to_string() != *name));
     idle.map(|name| format!("`{name}` was not scored, since `metrics` does not name it."))
         .collect()

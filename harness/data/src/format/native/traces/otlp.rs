@@ -159,7 +159,10 @@ fn span(value: &Value) -> Span {
     let is_agent = matches!(&*kind, "AGENT" | "invoke_agent");
     let end = cell::label(value["endTimeUnixNano"].clone()).and_then(|end| end.parse().ok());
     let parent = text_of(&value["parentSpanId"]);
-    let plain = |key| all.text(&[key]).filter(|text| !text.starts_with(['{', '[']));
+    let plain = |key| {
+        all.text(&[key])
+            .filter(|text| !text.starts_with(['{', '[']))
+    };
     let is_outermost = parent.as_deref().is_none_or(str::is_empty) && matches!(work, Work::Other);
     let exchange = is_outermost.then(|| plain("input.value").zip(plain("output.value")));
     Span {
