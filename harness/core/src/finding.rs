@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use crate::{Reason, Score};
+use crate::{Reason, Score, Verdict};
 
 /// One detector's finding on one answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,8 @@ pub struct Finding {
     pub level: Option<Level>,
     /// The tier of a cascade that decided, or [`Self::NEEDS_REVIEW`].
     pub tier: Option<String>,
+    /// One for each claim, where the risk rests on a judge's verdicts.
+    pub verdicts: Vec<Verdict>,
 }
 
 impl Finding {
@@ -51,6 +53,7 @@ impl Finding {
             signals: IndexMap::new(),
             level: None,
             tier: None,
+            verdicts: Vec::new(),
         }
     }
 

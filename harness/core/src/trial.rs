@@ -185,6 +185,15 @@ pub enum VerdictKind {
 impl VerdictKind {
     pub const ALL: [Self; 3] = [Self::Supported, Self::Contradicted, Self::Unsupported];
 
+    /// What it adds to an answer's factual consistency, which is the mean over the claims.
+    pub fn credit(self) -> f64 {
+        match self {
+            Self::Supported => 1.0,
+            Self::Unsupported => 0.5,
+            Self::Contradicted => 0.0,
+        }
+    }
+
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Supported => "supported",

@@ -111,6 +111,14 @@ impl<'a> Case<'a> {
         &self.hits[sentence.passage].passage.text[sentence.span.clone()]
     }
 
+    /// The sentence of a passage that shares most words and numbers with the claim.
+    pub fn nearest_sentence(&self, passage_id: &str, claim: &Claim) -> Option<&str> {
+        let passage = (self.hits.iter()).position(|hit| hit.passage.id == passage_id)?;
+        let (said, sentences) = (Content::of(&claim.statement), self.sentences(&[passage]));
+        let nearest = (sentences.into_iter().rev()).max_by_key(|s| said.shared_with(&s.content));
+        nearest.map(|sentence| self.text(sentence))
+    }
+
     /// The ids of the given passages, each once.
     pub(crate) fn ids(&self, passages: impl IntoIterator<Item = usize>) -> Vec<String> {
         let mut passages: Vec<usize> = passages.into_iter().collect();

@@ -116,10 +116,13 @@ struct Model {
 }
 
 impl Model {
-    fn answer(&self, request: &Request) -> Result<Response, CallError> {
+    fn engine(&self) -> Result<&Engine> {
         let engine = self.engine.get_or_init(|| Engine::load(&self.files));
-        let engine = engine.as_ref().map_err(Error::clone)?;
-        (engine.answer(&self.files, request)).map_err(|cause| self.failure(cause))
+        engine.as_ref().map_err(Error::clone)
+    }
+
+    fn answer(&self, request: &Request) -> Result<Response, CallError> {
+        (self.engine()?.answer(&self.files, request)).map_err(|cause| self.failure(cause))
     }
 
     fn failure(&self, cause: impl std::fmt::Display) -> CallError {
@@ -130,6 +133,14 @@ impl Model {
 impl Backend for Model {
     fn info(&self) -> &ModelInfo {
         &self.files.info
+    }
+
+    fn load(&self) -> BoxFuture<'_, Result<()>> {
+        let model = self.clone();
+        Box::pin(async move {
+            let loaded = cores::queue(move || model.engine().map(drop)).await;
+            loaded.map_err(|cause| Error::unfinished(format!("cannot load a model: {cause}")))?
+        })
     }
 
     fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, CallError>> {

@@ -18,6 +18,11 @@ pub trait Backend: Send + Sync {
 
     fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, CallError>>;
 
+    /// Does ahead of time what would slow its first call.
+    fn load(&self) -> BoxFuture<'_, Result<()>> {
+        Box::pin(async { Ok(()) })
+    }
+
     /// Bounds the calls under way. The wait for a turn is neither latency nor part of a timeout.
     fn turns(&self) -> Option<&Semaphore> {
         None

@@ -5,12 +5,13 @@ use std::sync::{Arc, Mutex};
 use ragtrial_core::{CallRecord, Stage};
 
 use crate::call::Call;
+use crate::dispatch::Flights;
 use crate::lock;
 use crate::log::Answered;
 use crate::money::billed;
 
 /// One stage of one trial. Clones and derived callers add to the same list of records.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Caller {
     run: u32,
     stage: Stage,
@@ -18,6 +19,8 @@ pub struct Caller {
     records: Arc<Mutex<Vec<CallRecord>>>,
     /// Who was given a dry run's stand-in: a judge, or `None` for a stage before the judges.
     misled: Arc<Mutex<Vec<Option<String>>>>,
+    /// Behind a door without a log, the calls that it has made.
+    pub(crate) asked: Arc<Flights>,
 }
 
 impl Caller {
@@ -28,6 +31,7 @@ impl Caller {
             judge: None,
             records: Arc::default(),
             misled: Arc::default(),
+            asked: Arc::default(),
         }
     }
 

@@ -1,5 +1,5 @@
 //! The path of every call: a twin in flight, else the log, else the cache, else the model and
-//! then the log. In a replay, the replayed log alone.
+//! then the log. In a replay, the replayed log alone, and in a service the model alone.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -12,7 +12,7 @@ use crate::log::{Answered, CallLog};
 use crate::money::{Purse, Rehearsal};
 use crate::remote::batch::{Activity, step_aside};
 use crate::replay::Replay;
-use crate::{Backend, CallError, Request, lock};
+use crate::{Backend, CallError, Caller, Request, lock};
 
 /// Counts of distinct calls since the door was opened.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +31,9 @@ pub(crate) enum Origin {
 
 type Outcome = Result<(Arc<Answered>, Origin), CallError>;
 
+/// Calls by their keys. Whoever asks second waits for the first.
+pub(crate) type Flights = Mutex<HashMap<String, Arc<OnceCell<Outcome>>>>;
+
 pub(crate) struct Dispatcher {
     pub log: CallLog,
     pub halt: Halt,
@@ -40,7 +43,9 @@ pub(crate) struct Dispatcher {
     pub purse: Purse,
     /// In a dry run, it answers in place of every model.
     pub rehearsal: Option<Arc<Rehearsal>>,
-    in_flight: Mutex<HashMap<String, Arc<OnceCell<Outcome>>>>,
+    /// In a service, no call is kept beyond its caller, and no failure stops a later call.
+    pub forgets: bool,
+    in_flight: Flights,
     served: Mutex<Served>,
     cores: Semaphore,
 }
@@ -56,6 +61,7 @@ impl Dispatcher {
         Self {
             purse: Purse::new(log.folder()),
             rehearsal: None,
+            forgets: false,
             log,
             halt: Halt::default(),
             activity: Arc::default(),
@@ -71,7 +77,11 @@ impl Dispatcher {
         lock(&self.served).tally
     }
 
-    pub async fn answer(&self, backend: &dyn Backend, call: &Call<'_>) -> Outcome {
+    pub async fn answer(&self, backend: &dyn Backend, call: &Call<'_>, caller: &Caller) -> Outcome {
+        if self.forgets {
+            let flight = Arc::clone(lock(&caller.asked).entry(call.key.clone()).or_default());
+            return flight.get_or_init(|| unlogged(backend, call)).await.clone();
+        }
         let flight = Arc::clone(lock(&self.in_flight).entry(call.key.clone()).or_default());
         // If the caller that leads a flight is dropped, one that waits on it takes over.
         let lead = || async {
@@ -194,4 +204,15 @@ impl Dispatcher {
             origin
         })
     }
+}
+
+async fn unlogged(backend: &dyn Backend, call: &Call<'_>) -> Outcome {
+    let (made, latency_ms) = crate::stopwatch::time(backend.call(&call.request)).await;
+    let (response, latency_ms) = (made?, Some(latency_ms));
+    call.check(&response.reply)?;
+    let answered = Answered {
+        response,
+        latency_ms,
+    };
+    Ok((Arc::new(answered), Origin::ThisInvocation))
 }

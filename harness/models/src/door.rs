@@ -53,12 +53,7 @@ impl Door {
         dispatcher.cache = cache.map(CallLog::open_cache).transpose()?;
         dispatcher.replay = replay;
         dispatcher.halt = options.halt;
-        Ok(Self {
-            dispatcher: Arc::new(dispatcher),
-            local: options.local,
-            environment: Arc::new(options.environment),
-            opened: Arc::default(),
-        })
+        Ok(Self::new(dispatcher, options.local, options.environment))
     }
 
     /// The door of a dry run: it reads the logs of `folder` and the cache, and changes neither.
@@ -78,12 +73,37 @@ impl Door {
             .as_deref()
             .map_or(Ok(None), CallLog::snapshot_if_any)?;
         dispatcher.rehearsal = Some(rehearsal);
-        Ok(Self {
+        Ok(Self::new(dispatcher, options.local, options.environment))
+    }
+
+    /// The door of a service. It keeps no call, so a [`Caller`](crate::Caller) shares replies
+    /// only with its own clones, and a model that fails is tried again by the next one.
+    pub fn forgetful(options: DoorOptions) -> Result<Self> {
+        let mut dispatcher = Dispatcher::new(CallLog::scratch()?);
+        dispatcher.forgets = true;
+        Ok(Self::new(dispatcher, options.local, options.environment))
+    }
+
+    fn new(
+        dispatcher: Dispatcher,
+        local: Option<Arc<dyn LocalModels>>,
+        environment: Environment,
+    ) -> Self {
+        Self {
             dispatcher: Arc::new(dispatcher),
-            local: options.local,
-            environment: Arc::new(options.environment),
+            local,
+            environment: Arc::new(environment),
             opened: Arc::default(),
-        })
+        }
+    }
+
+    /// Reads the weights of every open model now, which its first call would do otherwise.
+    pub async fn load_models(&self) -> Result<()> {
+        let slots = Vec::from_iter(lock(&self.opened).values().cloned());
+        for model in slots.iter().filter_map(|slot| slot.get()) {
+            model.load().await?;
+        }
+        Ok(())
     }
 
     /// Bounds the folder's spending. `spec` identifies the experiment, whose remote `models` must
@@ -104,6 +124,10 @@ impl Door {
     /// Opens each distinct model once. A remote one is not contacted before its first call.
     pub async fn model(&self, spec: &ModelSpec) -> Result<Model> {
         check_model(spec)?;
+        if spec.batch && self.dispatcher.forgets {
+            let cause = format!("{} has `batch: true`, which may take hours", spec.model);
+            return Err(Error::input(cause).with_help("remove it to serve the model"));
+        }
         let slot = Arc::clone(lock(&self.opened).entry(format!("{spec:?}")).or_default());
         let open = || async {
             self.logged_backend(spec)

@@ -52,7 +52,7 @@ impl Environment {
     }
 
     /// A blank variable counts as unset.
-    pub(crate) fn get(&self, name: &str) -> Result<Option<String>> {
+    pub fn get(&self, name: &str) -> Result<Option<String>> {
         let value = match self.entry(name) {
             Some(entry) => Some(entry.value.clone()?),
             None => self.in_process(name),
@@ -62,7 +62,7 @@ impl Environment {
 
     /// [`Self::get`], for a part of an address. A file may have come with someone else's project,
     /// so it cannot write the process's variables into one.
-    pub(crate) fn address(&self, name: &str) -> Result<Option<String>> {
+    pub fn address(&self, name: &str) -> Result<Option<String>> {
         match self.entry(name).filter(|entry| entry.borrows) {
             None => self.get(name),
             Some(entry) => Err(Error::input(format!(
@@ -155,7 +155,7 @@ fn mentioned(line: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Windows PowerShell's `>` writes UTF-16, and Notepad may add a byte-order mark.
-fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let units = rest.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
         String::from_utf16_lossy(&units.collect::<Vec<_>>())

@@ -34,7 +34,7 @@ pub use backend::{Backend, CallError, LocalModels, ModelInfo, Task};
 pub use caller::Caller;
 pub use dispatch::Tally;
 pub use door::{Door, DoorOptions};
-pub use environment::Environment;
+pub use environment::{Environment, decode};
 use excerpt::excerpt;
 pub use footprint::Footprint;
 pub use halt::Halt;

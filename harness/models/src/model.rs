@@ -290,6 +290,10 @@ impl Model {
         self.dispatcher.halt.raise(cause);
     }
 
+    pub(crate) async fn load(&self) -> Result<(), Error> {
+        self.backend.load().await
+    }
+
     /// Ends any processes that it started. A later call starts them again.
     pub async fn rest(&self) {
         self.backend.rest().await;
@@ -326,7 +330,11 @@ impl Model {
         call.tariff = self.tariff;
         let (answered, origin) = match &self.dispatcher.rehearsal {
             Some(rehearsal) => rehearsal.answer(&call, self.dispatcher.peek(&call)?, caller),
-            None => self.dispatcher.answer(&*self.backend, &call).await?,
+            None => {
+                self.dispatcher
+                    .answer(&*self.backend, &call, caller)
+                    .await?
+            }
         };
         if let Some(count) = answered.response.usage.cut_texts {
             lock(&self.cut_texts).insert(call.key.clone(), count);

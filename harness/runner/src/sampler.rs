@@ -2,29 +2,31 @@
 
 use futures::future::BoxFuture;
 use ragtrial_core::hash::{Hasher, trial_seed};
-use ragtrial_core::spec::{DetectorKind, GeneratorSpec};
+use ragtrial_core::spec::{DetectorKind, GeneratorSpec, Spec};
 use ragtrial_core::{Hit, Trial, text};
 use ragtrial_detect::detectors::{Author, Draw, Entry, Sample, Sampler};
-use ragtrial_models::{CallError, Caller, Model, Query, assumed_answer};
+use ragtrial_models::{CallError, Caller, Model, Prompts, Query, assumed_answer};
 use ragtrial_pipeline::{Asking, Generator, System};
 
-use crate::stages::Stages;
+/// What may write an arm's samples.
+#[derive(Clone, Copy)]
+pub struct Authors<'a> {
+    pub spec: &'a Spec,
+    pub prompts: &'a Prompts,
+    pub detectors: &'a [Entry],
+    /// A system that writes answers.
+    pub system: Option<&'a System>,
+    /// In a dry run, the system's samples are counted and then assumed.
+    pub is_system_rehearsed: bool,
+    pub generator: Option<&'a Generator>,
+}
 
 pub struct TrialSampler<'a> {
-    pub stages: &'a Stages,
+    pub authors: Authors<'a>,
     pub trial: &'a Trial,
 }
 
 impl TrialSampler<'_> {
-    fn system(&self) -> Option<&System> {
-        let stages = self.stages;
-        let system = stages
-            .system
-            .as_deref()
-            .or(stages.rehearsed_system.as_deref());
-        system.filter(|system| system.facts().role.generates())
-    }
-
     fn hits(&self) -> Option<&[Hit]> {
         self.trial.hits.done().map(Vec::as_slice)
     }
@@ -33,7 +35,7 @@ impl TrialSampler<'_> {
     fn seed(&self, draw: Draw) -> u64 {
         let Trial { run, example, .. } = self.trial;
         let mut hasher = Hasher::default();
-        hasher.field(trial_seed(self.stages.plan.spec.seed, *run, &example.id).to_le_bytes());
+        hasher.field(trial_seed(self.authors.spec.seed, *run, &example.id).to_le_bytes());
         hasher.field("sample");
         hasher.field(draw.number.to_le_bytes());
         hasher.number() >> 33
@@ -46,7 +48,7 @@ impl TrialSampler<'_> {
         caller: &Caller,
     ) -> Result<Sample, CallError> {
         // If one detector needs log-probabilities all get them, or their requests would differ.
-        let logprobs = draw.logprobs || weighs_samples(&self.stages.plan.detectors);
+        let logprobs = draw.logprobs || weighs_samples(self.authors.detectors);
         let hottest = generator.model().map_or(f64::MAX, highest_temperature);
         let asking = Asking {
             seed: self.seed(draw),
@@ -76,7 +78,7 @@ impl TrialSampler<'_> {
             contexts: given.map(|hits| hits.iter().map(|hit| (*hit.passage).clone()).collect()),
         };
         let answer = match system.ask(query, caller).await {
-            Err(CallError::Failed(_)) if self.stages.rehearsed_system.is_some() => {
+            Err(CallError::Failed(_)) if self.authors.is_system_rehearsed => {
                 assumed_answer(&self.seed(draw).to_string())
             }
             said => said?.answer.unwrap_or_default(),
@@ -106,7 +108,7 @@ fn highest_temperature(model: &Model) -> f64 {
 
 impl Sampler for TrialSampler<'_> {
     fn author(&self) -> Author {
-        match (self.system(), &self.stages.generator) {
+        match (self.authors.system, self.authors.generator) {
             (None, None) => Author::Dataset,
             (None, Some(generator)) if generator.model().is_none() => Author::Extractive,
             _ => Author::Sampling,
@@ -120,12 +122,12 @@ impl Sampler for TrialSampler<'_> {
         caller: &'a Caller,
     ) -> BoxFuture<'a, Result<Sample, CallError>> {
         Box::pin(async move {
-            match (model, self.system(), &self.stages.generator) {
+            match (model, self.authors.system, self.authors.generator) {
                 (Some(model), ..) => {
-                    let plan = &self.stages.plan;
-                    let spec = (plan.spec.generator.clone())
+                    let Authors { spec, prompts, .. } = self.authors;
+                    let spec = (spec.generator.clone())
                         .unwrap_or_else(|| GeneratorSpec::new(&model.info().facts.name));
-                    let generator = Generator::with_model(&spec, model.clone(), &plan.prompts)?;
+                    let generator = Generator::with_model(&spec, model.clone(), prompts)?;
                     self.write(&generator, draw, caller).await
                 }
                 (None, Some(system), _) => self.ask(system, draw, caller).await,

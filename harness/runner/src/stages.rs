@@ -4,11 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ragtrial_core::manifest::{ArmFacts, JudgeFacts, SystemFacts};
-use ragtrial_core::spec::ModelSpec;
+use ragtrial_core::spec::{ModelSpec, Spec};
 use ragtrial_core::{Result, Stage};
 use ragtrial_detect::detectors::{Suite, Workshop};
 use ragtrial_detect::{Extractor, Judge};
-use ragtrial_models::{Door, Model};
+use ragtrial_models::{Door, Model, Prompts};
 use ragtrial_pipeline::{Generator, RetrieverModels, System};
 
 use crate::experiment::{JudgeName, claims_model, generator_model, retriever_models};
@@ -16,8 +16,10 @@ use crate::measurers::Measurers;
 use crate::mitigation::Mitigation;
 use crate::plan::Plan;
 use crate::policies::Policies;
+use crate::sampler::Authors;
 use crate::survey::Survey;
 use crate::traces::Tracer;
+use crate::trial::Assessors;
 use crate::trial::diagnose::Diagnoser;
 use crate::workshop::SpecWorkshop;
 
@@ -77,11 +79,7 @@ impl Stages {
         }
         let writer = open_if_named(generator_model(&plan.spec)?, door).await?;
         let mut chatting = Vec::from_iter(writer.clone().map(|model| (Stage::Generate, model)));
-        let generator = match (&plan.spec.generator, writer.clone()) {
-            (Some(spec), Some(model)) => Some(Generator::with_model(spec, model, &plan.prompts)?),
-            (Some(_), None) => Some(Generator::extractive()),
-            (None, _) => None,
-        };
+        let generator = generator(&plan.spec, writer.clone(), &plan.prompts)?;
         let splitter = claims_model(&plan.spec)?.filter(|_| plan.reads_claims());
         let extractor = (open_if_named(splitter, door).await?)
             .map(|model| Extractor::new(model, &plan.prompts))
@@ -118,6 +116,30 @@ impl Stages {
             searches: None,
             chatting,
         })
+    }
+
+    pub fn assessors(&self) -> Assessors<'_> {
+        let (plan, rehearsed) = (&self.plan, self.rehearsed_system.as_deref());
+        let system = self.system.as_deref().or(rehearsed);
+        let reads_citations = plan.facts.metrics.iter().any(|metric| metric.is_citation());
+        Assessors {
+            extractor: self.extractor.as_ref(),
+            judges: &self.judges,
+            detectors: &self.detectors,
+            authors: Authors {
+                spec: &plan.spec,
+                prompts: &plan.prompts,
+                detectors: &plan.detectors,
+                system: system.filter(|system| system.facts().role.generates()),
+                is_system_rehearsed: rehearsed.is_some(),
+                generator: self.generator.as_ref(),
+            },
+            grounds: plan.grounds_claims(),
+            checks_citations: plan.setting.citing && reads_citations,
+            has_text: plan.survey.holding().text,
+            checked_to: 0,
+            met_fitted_answer: Some(&self.met_fitted_answer),
+        }
     }
 
     pub fn facts(&self) -> ArmFacts {
@@ -214,7 +236,19 @@ pub async fn open_retriever_models(plan: &Plan, door: &Door) -> Result<Retriever
     Ok(searching)
 }
 
-async fn open_if_named(spec: Option<ModelSpec>, door: &Door) -> Result<Option<Model>> {
+pub fn generator(
+    spec: &Spec,
+    writer: Option<Model>,
+    prompts: &Prompts,
+) -> Result<Option<Generator>> {
+    Ok(match (&spec.generator, writer) {
+        (Some(spec), Some(model)) => Some(Generator::with_model(spec, model, prompts)?),
+        (Some(_), None) => Some(Generator::extractive()),
+        (None, _) => None,
+    })
+}
+
+pub async fn open_if_named(spec: Option<ModelSpec>, door: &Door) -> Result<Option<Model>> {
     match spec {
         Some(spec) => door.model(&spec).await.map(Some),
         None => Ok(None),

@@ -21,7 +21,9 @@ use crate::probe;
 use crate::stages::Stages;
 
 pub use answer::supplied_answer;
-pub use begin::{Begun, ask_system, begin};
+pub use assess::{Assessors, assess};
+pub use begin::{Begun, ask_system, begin, given_hits};
+pub use policy::review;
 
 pub async fn observe(
     stages: &Stages,
@@ -35,7 +37,7 @@ pub async fn observe(
         Box::pin(tracer.begin(&mut trial, stages.plan.spec.seed, &caller)).await?;
     }
     if probe::missed(stages.plan.probe.as_deref(), &trial) {
-        assess::assess(stages, &mut trial, &[], &caller).await?;
+        assess(&stages.assessors(), &mut trial, &[], &caller).await?;
     } else {
         respond(stages, retriever, &mut trial, signals, &caller).await?;
         probe::record_outcome(&mut trial);
@@ -135,10 +137,11 @@ async fn respond(
     if !system_answers(stages) && trial.answer == Observed::Absent {
         trial.answer = answer::answer(stages, retriever, trial, &mut tokens, caller).await?;
     }
+    let by = stages.assessors();
     if let Some(reviewer) = &stages.policies.reviewer {
-        Box::pin(policy::review(reviewer, stages, trial, &mut tokens, caller)).await?;
+        Box::pin(review(reviewer, &by, trial, &mut tokens, caller)).await?;
     }
-    assess::assess(stages, trial, &tokens, caller).await
+    assess(&by, trial, &tokens, caller).await
 }
 
 fn system_answers(stages: &Stages) -> bool {

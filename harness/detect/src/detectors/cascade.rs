@@ -146,6 +146,7 @@ impl Cascade {
         steps.extend(finding.explanation);
         Ok(Finding {
             signals,
+            verdicts: finding.verdicts,
             level: Some(Level::of(risk, Level::FROM)),
             tier: Some(
                 decider

@@ -140,6 +140,9 @@ impl Fusion {
             let fresh = (finding.flags.into_iter()).filter(|flag| !fused.flags.contains(flag));
             let fresh = Vec::from_iter(fresh);
             fused.flags.extend(fresh);
+            if fused.verdicts.is_empty() {
+                fused.verdicts = finding.verdicts;
+            }
         }
         let mut explanation = format!("From {}.", used.join(", "));
         if !left_out.is_empty() {

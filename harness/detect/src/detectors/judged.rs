@@ -68,11 +68,7 @@ impl Detector for Factual {
         caller: &'a Caller,
     ) -> BoxFuture<'a, Result<Finding, CallError>> {
         Box::pin(ask(&*self.0, subject, caller, |verdicts| {
-            let credit = verdicts.iter().map(|verdict| match verdict.kind {
-                VerdictKind::Supported => 1.0,
-                VerdictKind::Unsupported => 0.5,
-                VerdictKind::Contradicted => 0.0,
-            });
+            let credit = verdicts.iter().map(|verdict| verdict.kind.credit());
             let consistency = credit.sum::<f64>() / verdicts.len() as f64;
             counted(1.0 - consistency, subject.claims, verdicts)
                 .with_signal("consistency", consistency)
@@ -93,7 +89,13 @@ pub(super) async fn ask(
     let verdicts = verify_claims(judge, case, subject.claims, caller).await?;
     match (verdicts.len(), subject.claims.len()) {
         (_, 0) => Ok(Finding::not_applicable(Reason::NoClaims)),
-        (given, claims) if given == claims => Ok(conclude(&verdicts)),
+        (given, claims) if given == claims => {
+            let finding = conclude(&verdicts);
+            Ok(Finding {
+                verdicts,
+                ..finding
+            })
+        }
         (given, claims) => Err(CallError::Failed(format!(
             "the judge gave {given} verdicts for {claims} claims"
         ))),

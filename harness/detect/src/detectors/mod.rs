@@ -28,6 +28,7 @@ use ragtrial_core::{Error, Finding, Knowledge, Result};
 use ragtrial_models::{CallError, Caller, Model, Prompts};
 
 use crate::Judge;
+pub use calibration::read as read_calibration;
 pub use column::read_score;
 pub use floors::Floor;
 pub use judged::{doubted, judges_finding};

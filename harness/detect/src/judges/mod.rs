@@ -10,7 +10,7 @@ mod verifier;
 mod yes_no;
 
 use futures::future::BoxFuture;
-use ragtrial_core::manifest::JudgeFacts;
+use ragtrial_core::manifest::{JudgeFacts, ModelFacts};
 use ragtrial_core::{Claim, Result, Verdict, VerdictKind};
 use ragtrial_models::{CallError, Caller, Door, Model, Prompts, Task};
 
@@ -79,6 +79,17 @@ pub async fn build(kind: JudgeKind, door: &Door, prompts: &Prompts) -> Result<Bo
             (Task::Generate, false) => Box::new(llm::Llm::new(model, prompts)?),
         },
     })
+}
+
+/// Whether the built-in judges' models among these read Latin script, and whether any other.
+/// `None` when there is no such model.
+pub fn scripts_read_by(models: &[ModelFacts]) -> Option<(bool, bool)> {
+    let has = |names: [&str; 2]| {
+        (models.iter()).any(|model| names.iter().any(|name| model.name.ends_with(name)))
+    };
+    let latin = has([verifier::ENGLISH, nli::ENGLISH]);
+    let other = has([verifier::MULTILINGUAL, nli::MULTILINGUAL]);
+    (latin || other).then_some((latin, other))
 }
 
 fn not_a_judge(model: &Model) -> ragtrial_core::Error {

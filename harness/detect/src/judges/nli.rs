@@ -9,8 +9,8 @@ use ragtrial_models::{CallError, Caller, Door, Model, Pair};
 use super::{Judge, small};
 use crate::case::{Case, Check};
 
-const ENGLISH: &str = "cross-encoder/nli-deberta-v3-small";
-const MULTILINGUAL: &str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli";
+pub(super) const ENGLISH: &str = "cross-encoder/nli-deberta-v3-small";
+pub(super) const MULTILINGUAL: &str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli";
 
 pub struct Nli {
     model: Model,

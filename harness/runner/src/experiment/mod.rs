@@ -24,7 +24,7 @@ use std::path::Path;
 
 use ragtrial_core::spec::Spec;
 use ragtrial_core::{Error, Result};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub use detectors::{models as detector_models, ranked_names};
 pub use diagnosis::other_retriever;
@@ -33,6 +33,24 @@ pub use mitigation::models as mitigation_models;
 pub use names::{JudgeName, claims_model, detector_model, generator_model, judge_name};
 pub use retriever::models as retriever_models;
 use source::{KeyPath, Source};
+
+/// Keys that say nothing about how an answer is checked, so their lists make no arms to serve.
+const ONLY_FOR_RUNS: [&str; 14] = [
+    "dataset",
+    "columns",
+    "retriever",
+    "mitigation",
+    "refusal",
+    "probe",
+    "diagnosis",
+    "traces",
+    "metrics",
+    "measures",
+    "runs",
+    "gates",
+    "baseline",
+    "max_drop",
+];
 
 /// One configuration under test.
 #[derive(Clone, Debug)]
@@ -66,6 +84,34 @@ impl Experiment {
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         Self::build(source, document, settings, &stem)
+    }
+
+    /// A spec for the service, which reads no dataset and so needs none. A spec that lists
+    /// `detectors` has only the `judges` that it names.
+    pub fn load_for_service(path: Option<&Path>, settings: &[String]) -> Result<Self> {
+        let (mut source, mut document) = match path {
+            Some(path) => Source::read(path)?,
+            None => (Source::default(), json!({})),
+        };
+        for setting in settings {
+            source.apply(&mut document, setting)?;
+        }
+        let for_service = |key: &String, _: &mut Value| !ONLY_FOR_RUNS.contains(&key.as_str());
+        if let Some(Value::Object(entries)) = document.get_mut(named::KEY) {
+            let changes = entries.values_mut().filter_map(Value::as_object_mut);
+            changes.for_each(|keys| keys.retain(for_service));
+        }
+        if let Value::Object(keys) = &mut document {
+            keys.retain(for_service);
+            keys.insert("dataset".to_owned(), json!("requests"));
+            if keys
+                .get("detectors")
+                .is_some_and(|all| *all != json!([]) && !all.is_null())
+            {
+                keys.entry("judges").or_insert(json!([]));
+            }
+        }
+        Self::build(source, document, &[], "service")
     }
 
     /// An experiment from flags rather than a file. Its paths are relative to the working directory.

@@ -1,33 +1,53 @@
 //! What is made of a trial's answer: its claims, the judges' verdicts and the detectors' risks.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ragtrial_core::{
     Detection, Finding, Judgement, Observed, Reason, Result, Score, Stage, Trial, text,
 };
-use ragtrial_detect::detectors::{Subject, judges_finding};
-use ragtrial_detect::{Case, check_citations, verify_claims};
+use ragtrial_detect::detectors::{Subject, Suite, judges_finding};
+use ragtrial_detect::{Case, Extractor, Judge, check_citations, verify_claims};
 use ragtrial_models::{Caller, TokenLogprob};
 
 use super::observed;
-use crate::sampler::TrialSampler;
-use crate::stages::Stages;
+use crate::sampler::{Authors, TrialSampler};
+
+/// All that looks at an answer, in a run and in the service alike.
+pub struct Assessors<'a> {
+    /// `None` when the claims are sentences.
+    pub extractor: Option<&'a Extractor>,
+    pub judges: &'a [(String, Arc<dyn Judge>)],
+    pub detectors: &'a Suite,
+    pub authors: Authors<'a>,
+    /// The judges hold the claims against the passages.
+    pub grounds: bool,
+    /// They also check the citations.
+    pub checks_citations: bool,
+    /// The passages have their text, and not only ids.
+    pub has_text: bool,
+    /// Claims that end at this code point or before it are left out.
+    pub checked_to: usize,
+    /// Set on an answer that a detector's calibration was fitted on.
+    pub met_fitted_answer: Option<&'a AtomicBool>,
+}
 
 /// Replaces what was made of an earlier answer, so it can follow any change to the answer.
 pub async fn assess(
-    stages: &Stages,
+    by: &Assessors<'_>,
     trial: &mut Trial,
     tokens: &[TokenLogprob],
     caller: &Caller,
 ) -> Result<()> {
     (trial.claims, trial.claims_failure) = (Vec::new(), None);
     let hits = trial.hits.done().map_or(&[][..], Vec::as_slice);
-    let is_checked = !stages.judges.is_empty() || !stages.detectors.is_empty();
+    let is_checked = !by.judges.is_empty() || !by.detectors.is_empty();
     let asserting = trial.answer.done().filter(|answer| !answer.refused);
     if let Some(answer) = asserting.filter(|_| is_checked) {
         let ids: Vec<&str> = hits.iter().map(|hit| hit.passage.id.as_str()).collect();
         trial.claims = text::claims(&answer.text, &trial.example.question, &ids);
-        if let Some(extractor) = &stages.extractor {
+        trial.claims.retain(|claim| claim.span.end > by.checked_to);
+        if let Some(extractor) = by.extractor {
             let (question, caller) = (&trial.example.question, caller.for_stage(Stage::Extract));
             let claims = extractor.extract(question, &answer.text, &trial.claims, &caller);
             let claims = observed(claims.await, "claims")?;
@@ -35,22 +55,21 @@ pub async fn assess(
             trial.claims = claims.done().cloned().unwrap_or_default();
         }
     }
-    trial.judgements = judge(stages, trial, &caller.for_stage(Stage::Judge)).await?;
-    trial.detections = detect(stages, trial, tokens, caller).await?;
+    trial.judgements = judge(by, trial, &caller.for_stage(Stage::Judge)).await?;
+    trial.detections = detect(by, trial, tokens, caller).await?;
     Ok(())
 }
 
 /// The judges take turns, so that `concurrency` also bounds the requests in flight.
-async fn judge(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<Vec<Judgement>> {
+async fn judge(by: &Assessors<'_>, trial: &Trial, caller: &Caller) -> Result<Vec<Judgement>> {
     let asserts = trial.answer.done().is_some_and(|answer| !answer.refused);
-    let hits = (trial.hits.done()).filter(|_| asserts && stages.plan.grounds_claims());
+    let hits = (trial.hits.done()).filter(|_| asserts && by.grounds);
     let answer = trial.answer.done().map_or("", |answer| &answer.text);
     let case = hits.map(|hits| Case::new(&trial.example.question, hits).with_answer(answer));
-    let plan = &stages.plan;
-    let citing = plan.setting.citing && plan.facts.metrics.iter().any(|m| m.is_citation());
+    let citing = by.checks_citations;
 
     let mut judgements = Vec::new();
-    for (name, judge) in &stages.judges {
+    for (name, judge) in by.judges {
         let mut judgement = Judgement {
             judge: name.clone(),
             ..Judgement::default()
@@ -76,12 +95,12 @@ async fn judge(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<Vec<Ju
 }
 
 async fn detect(
-    stages: &Stages,
+    by: &Assessors<'_>,
     trial: &Trial,
     tokens: &[TokenLogprob],
     caller: &Caller,
 ) -> Result<Vec<Detection>> {
-    let (suite, example) = (&stages.detectors, &trial.example);
+    let (suite, example) = (by.detectors, &trial.example);
     let failure = trial.hits.failure().or(trial.answer.failure());
     let answer = match (
         failure.or(trial.claims_failure.as_deref()),
@@ -95,10 +114,12 @@ async fn detect(
         }
         (None, Some(answer)) => &answer.text,
     };
-    if suite.was_fitted_on(&example.question, answer) {
-        stages.met_fitted_answer.store(true, Relaxed);
+    if let Some(met) = by.met_fitted_answer
+        && suite.was_fitted_on(&example.question, answer)
+    {
+        met.store(true, Relaxed);
     }
-    let known = (stages.judges.iter().zip(&trial.judgements)).map(|((name, judge), judged)| {
+    let known = (by.judges.iter().zip(&trial.judgements)).map(|((name, judge), judged)| {
         let finding = match &judged.verdicts {
             Observed::Done(verdicts) => judges_finding(judge.as_ref(), &trial.claims, verdicts),
             Observed::Failed(cause) => Finding::bare(Score::Failed(cause.clone())),
@@ -106,13 +127,13 @@ async fn detect(
         };
         (name.clone(), finding)
     });
-    let hits = trial
-        .hits
-        .done()
-        .filter(|_| stages.plan.survey.holding().text);
+    let hits = trial.hits.done().filter(|_| by.has_text);
     let case = hits.map(|hits| Case::new(&example.question, hits).with_answer(answer));
     let is_generated = trial.answer.done().is_some_and(|answer| answer.generated);
-    let sampler = TrialSampler { stages, trial };
+    let sampler = TrialSampler {
+        authors: by.authors,
+        trial,
+    };
     let subject = Subject {
         question: &example.question,
         answer,

@@ -134,7 +134,7 @@ pub async fn ask_system(
     })
 }
 
-fn given_hits(example: &Example) -> Observed<Vec<Hit>> {
+pub fn given_hits(example: &Example) -> Observed<Vec<Hit>> {
     let Some(contexts) = &example.contexts else {
         return Observed::Absent;
     };

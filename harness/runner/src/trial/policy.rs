@@ -8,7 +8,7 @@ use ragtrial_models::{Caller, TokenLogprob};
 use ragtrial_pipeline::{RefusalPolicy, Signals};
 
 use super::answer::new_answer;
-use super::observed;
+use super::{Assessors, observed};
 use crate::sampler::TrialSampler;
 use crate::stages::Stages;
 
@@ -54,7 +54,7 @@ pub fn decline(
 /// `tokens` are the draft's, and are dropped if its words change.
 pub async fn review(
     reviewer: &Reviewer,
-    stages: &Stages,
+    by: &Assessors<'_>,
     trial: &mut Trial,
     tokens: &mut Vec<TokenLogprob>,
     caller: &Caller,
@@ -63,11 +63,14 @@ pub async fn review(
         return Ok(());
     };
     let example = &trial.example;
-    let hits = (trial.hits.done()).filter(|_| stages.plan.survey.holding().text);
+    let hits = trial.hits.done().filter(|_| by.has_text);
     let ids = Vec::from_iter(hits.into_iter().flatten().map(|h| h.passage.id.as_str()));
     let case = hits.map(|hits| Case::new(&example.question, hits).with_answer(&draft.text));
     let claims = text::claims(&draft.text, &example.question, &ids);
-    let sampler = TrialSampler { stages, trial };
+    let sampler = TrialSampler {
+        authors: by.authors,
+        trial,
+    };
     let subject = Subject {
         question: &example.question,
         answer: &draft.text,

@@ -24,8 +24,8 @@ use crate::case::{Case, Check};
 use evidence::Evidence;
 use weights::WEIGHTS;
 
-const ENGLISH: &str = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0";
-const MULTILINGUAL: &str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli";
+pub(super) const ENGLISH: &str = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0";
+pub(super) const MULTILINGUAL: &str = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli";
 
 pub struct Verifier {
     model: Model,
