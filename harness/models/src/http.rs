@@ -5,8 +5,8 @@ use std::time::Duration;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// A client that trusts the system's certificates and honours the proxy variables.
-pub fn client_builder() -> reqwest::ClientBuilder {
+/// Must come before any use of TLS.
+pub fn choose_cryptography() {
     static CRYPTOGRAPHY: Once = Once::new();
     CRYPTOGRAPHY.call_once(|| {
         // This fails only when the program that embeds us chose a provider, which serves as well.
@@ -16,6 +16,11 @@ pub fn client_builder() -> reqwest::ClientBuilder {
         )]
         let _ = rustls::crypto::ring::default_provider().install_default();
     });
+}
+
+/// A client that trusts the system's certificates and honours the proxy variables.
+pub fn client_builder() -> reqwest::ClientBuilder {
+    choose_cryptography();
     reqwest::Client::builder()
         .user_agent(concat!("ragtrial/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(CONNECT_TIMEOUT)
