@@ -45,12 +45,22 @@ pub fn written(at: i64) -> String {
     humantime::format_rfc3339_millis(time).to_string()
 }
 
+/// A day, or a time as RFC 3339 in UTC.
+pub fn read(text: &str) -> Option<i64> {
+    let time = humantime::parse_rfc3339_weak(text);
+    let time = time.or_else(|_| humantime::parse_rfc3339_weak(&format!("{text}T00:00:00Z")));
+    time.ok()?.duration_since(UNIX_EPOCH).ok().map(micros)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_time_is_written_in_utc() {
+    fn a_time_is_written_and_read_in_utc() {
         assert_eq!(written(86_400_250_000), "1970-01-02T00:00:00.250Z");
+        assert_eq!(read("1970-01-02T00:00:00.250Z"), Some(86_400_250_000));
+        assert_eq!(read("1970-01-02"), Some(86_400_000_000));
+        assert_eq!(read("1970-01-02T08:00:00+08:00"), None);
     }
 }

@@ -5,6 +5,7 @@
 
 mod detection;
 mod labels;
+mod query;
 mod request;
 mod stats;
 mod stream;
@@ -13,6 +14,7 @@ use serde::de::DeserializeOwned;
 
 pub use detection::*;
 pub use labels::*;
+pub use query::*;
 pub use request::*;
 pub use stats::*;
 pub use stream::*;

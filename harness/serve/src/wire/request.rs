@@ -15,7 +15,7 @@ use crate::problem::Problem;
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Request {
-    /// The question. It may be empty, as for a summary.
+    /// The question. It may be empty when there is a context, as for a summary.
     pub prompt: String,
     /// The answer to check. An empty one is a refusal.
     pub response: String,
@@ -110,6 +110,9 @@ impl Request {
         if let Some(twice) = contexts.iter().flatten().find(|p| !ids.insert(p.id.clone())) {
             let cause = format!("context: two passages have the id {:?}", twice.id);
             return Err(Problem::invalid(cause));
+        }
+        if self.prompt.trim().is_empty() && contexts.as_ref().is_none_or(Vec::is_empty) {
+            return Err(Problem::invalid("prompt: it may be empty only beside a context"));
         }
         let mut tokens = (self.logprobs.iter()).flat_map(|t| t.top_logprobs.iter().chain([t]));
         // Servers round a sure token's to just above 0.
