@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Installs into target/tools what the optional tests and the Python checks need: a virtual
-# environment, a link to Chromium, llama.cpp's server from conda-forge, and SmolLM2 converted to
-# GGUF. Needs python3 and micromamba. As root, it installs Debian's Chromium if there is none.
+# environment, a link to Chromium, PostgreSQL, Redis and llama.cpp's server from conda-forge, and
+# SmolLM2 converted to GGUF. Needs python3 and micromamba. As root, it installs Debian's Chromium if
+# there is none, and puts the two stores under /opt, where the user that runs PostgreSQL can read them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 tools=target/tools
@@ -20,6 +21,14 @@ if browser >/dev/null; then
 elif [ ! -x "$tools/chromium" ]; then
     echo "the browser test needs Chromium: install it, or link $tools/chromium to it" >&2
 fi
+
+stores=$PWD/$tools/stores
+[ "$(id -u)" != 0 ] || stores=/opt/ragtrial-test-stores
+if [ ! -x "$stores/bin/redis-server" ] || [ ! -x "$stores/bin/postgres" ]; then
+    (umask 022 && micromamba create --quiet --yes --prefix "$stores" --channel conda-forge \
+        postgresql redis-server)
+fi
+[ -e "$tools/stores" ] || ln -sfn "$stores" "$tools/stores"
 
 if [ ! -x "$tools/llama/bin/llama-server" ]; then
     micromamba create --quiet --yes --prefix "$PWD/$tools/llama" --channel conda-forge \
