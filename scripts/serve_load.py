@@ -133,7 +133,9 @@ async def load(port: int, process: int, rows: list[Any], options: argparse.Names
     print(f"  one client: {client.take()}")
 
     began = time.perf_counter()
-    again = itertools.takewhile(lambda _: time.perf_counter() < began + 15, itertools.cycle(messages))
+    again = itertools.takewhile(
+        lambda _: time.perf_counter() < began + 15, itertools.cycle(messages)
+    )
     await client.in_turns(itertools.chain(messages, again), options.clients)
     capacity = sum(r.status == 200 for r in client.replies) / (time.perf_counter() - began)
     print(f"  {options.clients} clients: {capacity:.2f} a second; {client.take()}")

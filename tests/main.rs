@@ -38,6 +38,7 @@ mod rules;
 mod run;
 mod sampling;
 mod score;
+mod serve;
 mod suite;
 mod synth;
 mod systems;

@@ -34,13 +34,24 @@ impl Service {
         for name in ["RAGTRIAL_KEYS", "RAGTRIAL_DATABASE", "RAGTRIAL_REDIS"] {
             command.env_remove(name);
         }
-        command.args(flags.concat()).stderr(File::create(&log).unwrap());
+        command
+            .args(flags.concat())
+            .stderr(File::create(&log).unwrap());
         let mut process = command.stdout(Stdio::piped()).spawn().unwrap();
-        let line = BufReader::new(process.stdout.take().unwrap()).lines().next();
-        let http = ragtrial_models::http::client_builder().no_proxy().build().unwrap();
+        let line = BufReader::new(process.stdout.take().unwrap())
+            .lines()
+            .next();
+        let http = ragtrial_models::http::client_builder()
+            .no_proxy()
+            .build()
+            .unwrap();
         let (url, headers) = (String::new(), Vec::new());
         let client = Client { url, headers, http };
-        let mut service = Self { process, client, log };
+        let mut service = Self {
+            process,
+            client,
+            log,
+        };
         let line = line.unwrap_or_else(|| panic!("{}", service.log())).unwrap();
         let started: Value = serde_json::from_str(&line).unwrap();
         service.client.url = started["url"].as_str().unwrap().to_owned();
@@ -69,7 +80,13 @@ impl Drop for Service {
 
 pub fn signal(process: &Child, name: &str) {
     let kill = format!("kill -{name} {}", process.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 /// The limit is only there to end a test that would hang.
@@ -98,7 +115,10 @@ impl Client {
 
     /// With the key that [`KEYS`] has for this tenant.
     pub fn of(&self, tenant: &str) -> Self {
-        self.with("authorization", &format!("Bearer {tenant}-0123456789abcdef"))
+        self.with(
+            "authorization",
+            &format!("Bearer {tenant}-0123456789abcdef"),
+        )
     }
 
     pub fn try_send(&self, method: Method, route: &str, body: String) -> reqwest::Result<Response> {
@@ -124,7 +144,8 @@ impl Client {
     }
 
     pub fn post(&self, route: &str, body: impl ToString) -> Response {
-        self.try_send(Method::POST, route, body.to_string()).unwrap()
+        self.try_send(Method::POST, route, body.to_string())
+            .unwrap()
     }
 
     #[track_caller]
@@ -140,7 +161,11 @@ impl Client {
     pub fn export(&self, query: &str) -> Vec<Value> {
         let reply = self.get(&format!("/export{query}"));
         assert_eq!(reply.status, 200, "{}", reply.text);
-        reply.text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        reply
+            .text
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }
 

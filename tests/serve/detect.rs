@@ -17,16 +17,28 @@ fn an_answer_gets_its_risk_its_claims_and_their_evidence() {
     assert_eq!(sound["is_acceptable"], true);
     assert_eq!(sound["risk_level"], "low");
     assert_eq!(sound["recommendations"], json!([]));
-    assert_eq!(sound["detected_claims"][0]["evidence"], json!([{"id": "1", "text": SOUND}]));
+    assert_eq!(
+        sound["detected_claims"][0]["evidence"],
+        json!([{"id": "1", "text": SOUND}])
+    );
 
     let mixed = service.detect(asking(&format!("<think>🌉</think>{SOUND} {WRONG}")));
     assert_eq!(mixed["is_acceptable"], false);
     assert_eq!(mixed["fcs_score"], 0.75);
     assert_eq!(mixed["false_claim_ratio"], 0.5);
     assert_eq!(mixed["semantic_entropy"], Value::Null);
-    assert_eq!(mixed["reasons"], json!({"semantic_entropy": "not configured"}));
-    assert_eq!(mixed["components"]["lexical"]["score"], mixed["hallucination_probability"]);
-    assert_eq!(mixed["detected_claims"][1]["span"], json!({"start": 51, "end": 104}));
+    assert_eq!(
+        mixed["reasons"],
+        json!({"semantic_entropy": "not configured"})
+    );
+    assert_eq!(
+        mixed["components"]["lexical"]["score"],
+        mixed["hallucination_probability"]
+    );
+    assert_eq!(
+        mixed["detected_claims"][1]["span"],
+        json!({"start": 51, "end": 104})
+    );
     assert_eq!(mixed["cost_usd"], 0.0);
 
     let record = service.record(&sound).ok();
@@ -34,7 +46,10 @@ fn an_answer_gets_its_risk_its_claims_and_their_evidence() {
     assert_eq!(record["request"], with(asking(SOUND), "user_id", "u1"));
 
     let chinese = json!({"prompt": "何时通车？", "response": "企鹅统治海王星。", "context": ["大桥于1962年通车。"]});
-    assert_eq!(service.detect(chinese)["recommendations"][0], "不要直接展示这条回答。");
+    assert_eq!(
+        service.detect(chinese)["recommendations"][0],
+        "不要直接展示这条回答。"
+    );
 }
 
 #[test]
@@ -43,10 +58,20 @@ fn an_answer_that_was_not_checked_is_not_acceptable_but_a_refusal_is() {
     let service = Service::start(&sandbox, &[&LEXICAL]);
     let said = |request| {
         let found = service.detect(request);
-        json!([found["outcome"], found["is_acceptable"], found["hallucination_probability"]])
+        json!([
+            found["outcome"],
+            found["is_acceptable"],
+            found["hallucination_probability"]
+        ])
     };
-    assert_eq!(said(with(asking(SOUND), "context", ())), json!(["unchecked", false, null]));
-    assert_eq!(said(asking("I don't know.")), json!(["nothing_to_check", true, null]));
+    assert_eq!(
+        said(with(asking(SOUND), "context", ())),
+        json!(["unchecked", false, null])
+    );
+    assert_eq!(
+        said(asking("I don't know.")),
+        json!(["nothing_to_check", true, null])
+    );
 }
 
 #[test]
@@ -59,12 +84,21 @@ fn the_answer_comes_back_cited_annotated_corrected_or_rejected() {
         (text("result"), text("text"))
     };
     let (result, text) = acted("cite");
-    assert!(result == "cited" && text.matches("[1]").count() == 1, "{result}: {text}");
+    assert!(
+        result == "cited" && text.matches("[1]").count() == 1,
+        "{result}: {text}"
+    );
     let (result, text) = acted("annotate");
-    assert!(result == "annotated" && text.contains("unverified"), "{result}: {text}");
+    assert!(
+        result == "annotated" && text.contains("unverified"),
+        "{result}: {text}"
+    );
     assert_eq!(acted("correct"), ("corrected".to_owned(), SOUND.to_owned()));
     let (result, text) = acted("reject");
-    assert!(result == "rejected" && !text.contains("Penguins"), "{result}: {text}");
+    assert!(
+        result == "rejected" && !text.contains("Penguins"),
+        "{result}: {text}"
+    );
 }
 
 #[test]
@@ -76,19 +110,32 @@ fn a_detector_that_failed_is_an_error_that_is_logged_and_not_cached() {
         false => call.judge_or(""),
     });
     let sandbox = Sandbox::new();
-    let models = endpoint.models().replace("model: m,", "model: m, price: {input: 1, output: 10},");
+    let models = endpoint
+        .models()
+        .replace("model: m,", "model: m, price: {input: 1, output: 10},");
     let detectors = "detectors: [{kind: fusion, weights: {lexical: 1, mock: 1}}]";
-    sandbox.write("spec.yaml", format!("{models}judges: [lexical, mock]\n{detectors}"));
+    sandbox.write(
+        "spec.yaml",
+        format!("{models}judges: [lexical, mock]\n{detectors}"),
+    );
     let service = Service::start(&sandbox, &[&["spec.yaml"]]);
-    let problem = service.post("/detect", asking(SOUND)).refused(502, "the mock declines");
+    let problem = service
+        .post("/detect", asking(SOUND))
+        .refused(502, "the mock declines");
     assert_eq!(service.record(&problem).ok()["outcome"], "failed");
 
     is_broken.store(false, Relaxed);
     endpoint.take_calls();
     let [first, second] = [(); 2].map(|()| service.detect(asking(SOUND)));
     assert_eq!(endpoint.take_calls().len(), 1);
-    assert!((first["cost_usd"].as_f64().unwrap() - 2e-4).abs() < 1e-12, "{first}");
-    assert_eq!((&second["cached"], &second["cost_usd"]), (&json!(true), &json!(0.0)));
+    assert!(
+        (first["cost_usd"].as_f64().unwrap() - 2e-4).abs() < 1e-12,
+        "{first}"
+    );
+    assert_eq!(
+        (&second["cached"], &second["cost_usd"]),
+        (&json!(true), &json!(0.0))
+    );
     assert_eq!(first["components"], second["components"]);
     assert_ne!(first["request_id"], second["request_id"]);
 
@@ -98,7 +145,10 @@ fn a_detector_that_failed_is_an_error_that_is_logged_and_not_cached() {
         r#"ragtrial_answers_total{outcome="acceptable"} 2"#,
         "ragtrial_cache_hits_total 1",
     ] {
-        assert!(metrics.lines().any(|found| found == line), "{line} is not in {metrics}");
+        assert!(
+            metrics.lines().any(|found| found == line),
+            "{line} is not in {metrics}"
+        );
     }
 }
 
@@ -116,13 +166,17 @@ fn a_batch_keeps_its_order_and_one_bad_answer_spoils_no_other() {
     let sandbox = Sandbox::new();
     let service = Service::start(&sandbox, &[&LEXICAL]);
     let requests = [asking(WRONG), asking("<think>never closed"), asking(SOUND)];
-    let results = &service.post("/detect/batch", json!({"requests": requests})).ok()["results"];
+    let results = &service
+        .post("/detect/batch", json!({"requests": requests}))
+        .ok()["results"];
     assert_eq!(results[0]["outcome"], "flagged");
     assert_eq!(results[1]["error"]["code"], "invalid");
     assert_eq!(results[2]["outcome"], "acceptable");
     assert_eq!(service.export("").len(), 2);
     let too_many = json!({"requests": vec![asking(SOUND); 257]});
-    service.post("/detect/batch", too_many).refused(413, "at most 256");
+    service
+        .post("/detect/batch", too_many)
+        .refused(413, "at most 256");
 }
 
 #[test]
@@ -132,15 +186,31 @@ fn a_bad_request_is_told_what_is_wrong() {
     let twice = json!([{"id": 1, "text": CONTEXT}, {"id": "1", "text": CONTEXT}]);
     for (body, saying) in [
         (json!({"prompt": "Why?"}), "missing field `response`"),
-        (with(asking(SOUND), "contexts", CONTEXT), "unknown field `contexts`"),
-        (with(asking(SOUND), "context", 7), "context: expected a string"),
-        (with(asking(SOUND), "context", twice), "two passages have the id"),
-        (json!({"prompt": "", "response": SOUND}), "prompt: it may be empty only"),
+        (
+            with(asking(SOUND), "contexts", CONTEXT),
+            "unknown field `contexts`",
+        ),
+        (
+            with(asking(SOUND), "context", 7),
+            "context: expected a string",
+        ),
+        (
+            with(asking(SOUND), "context", twice),
+            "two passages have the id",
+        ),
+        (
+            json!({"prompt": "", "response": SOUND}),
+            "prompt: it may be empty only",
+        ),
     ] {
         service.post("/detect", body).refused(422, saying);
     }
-    service.post("/detect", "{\"prompt\":").refused(400, "line 1 column 10");
-    service.post("/detect", format!("\u{feff}{}\r\n", asking(SOUND))).ok();
+    service
+        .post("/detect", "{\"prompt\":")
+        .refused(400, "line 1 column 10");
+    service
+        .post("/detect", format!("\u{feff}{}\r\n", asking(SOUND)))
+        .ok();
     service.get("/detect").refused(405, "method");
     service.get("/detect/stream").refused(400, "upgrade");
     service.get("/nowhere").refused(404, "no such route");
@@ -167,7 +237,10 @@ fn the_openapi_document_is_whole_and_the_manual_has_each_of_its_routes() {
             Some(_) => service.post(route, "{}"),
             None => service.get(route),
         };
-        assert!(reply.status != 405 && !reply.text.contains("no such route"), "{route}");
+        assert!(
+            reply.status != 405 && !reply.text.contains("no such route"),
+            "{route}"
+        );
         assert!(manual.contains(&format!(" {route}`")), "{route}");
     }
     let described = &document["components"]["schemas"]["Detection"]["properties"];

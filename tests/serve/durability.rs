@@ -42,7 +42,10 @@ impl Load {
             match client.try_send(Method::POST, "/detect", request) {
                 Ok(reply) if reply.status == 200 => self.answered.lock().unwrap().push(reply.ok()),
                 reply => {
-                    self.refused.lock().unwrap().push(reply.map_or(0, |reply| reply.status));
+                    self.refused
+                        .lock()
+                        .unwrap()
+                        .push(reply.map_or(0, |reply| reply.status));
                     std::thread::sleep(std::time::Duration::from_millis(10));
                 }
             }
@@ -60,7 +63,10 @@ impl Load {
         let logged: HashSet<_> = rows.iter().map(|row| row["id"].as_str()).collect();
         assert_eq!(logged.len(), rows.len());
         for found in self.answered.lock().unwrap().iter() {
-            assert!(logged.contains(&found["request_id"].as_str()), "lost: {found}");
+            assert!(
+                logged.contains(&found["request_id"].as_str()),
+                "lost: {found}"
+            );
         }
     }
 }
@@ -75,7 +81,9 @@ fn assert_kills_lose_nothing(flags: &[&str]) {
         })
     });
     let service = Service::start(&sandbox, &[&LEXICAL, flags]);
-    loads.iter().for_each(|load| load.assert_is_in_the_log(&service));
+    loads
+        .iter()
+        .for_each(|load| load.assert_is_in_the_log(&service));
 }
 
 #[test]
@@ -101,15 +109,27 @@ fn while_postgresql_is_away_nothing_is_answered_and_then_the_service_recovers() 
         load.wait_for_answers();
         postgres.stop();
         service.get("/ready").refused(503, "audit log");
-        service.post("/detect", numbered(0)).refused(503, "audit log");
+        service
+            .post("/detect", numbered(0))
+            .refused(503, "audit log");
         service.get("/health").ok();
         postgres.start();
         load.wait_for_answers();
     });
     service.get("/ready").ok();
     load.assert_is_in_the_log(&service);
-    assert!(load.refused.lock().unwrap().iter().all(|status| *status == 503));
-    assert!(service.log().contains("the audit log is back"), "{}", service.log());
+    assert!(
+        load.refused
+            .lock()
+            .unwrap()
+            .iter()
+            .all(|status| *status == 503)
+    );
+    assert!(
+        service.log().contains("the audit log is back"),
+        "{}",
+        service.log()
+    );
 }
 
 #[test]
@@ -130,11 +150,17 @@ fn while_redis_hangs_or_is_away_every_answer_is_the_same_and_then_it_is_used_aga
         assert_eq!(service.detect(numbered(0))["cached"], false);
         redis.start();
         is("ok");
-        eventually("it caches", || service.detect(numbered(0))["cached"] == true);
+        eventually("it caches", || {
+            service.detect(numbered(0))["cached"] == true
+        });
     });
     assert_eq!(*load.refused.lock().unwrap(), [0; 0]);
     let answered = load.answered.lock().unwrap();
-    assert!(answered.iter().all(|found| found["components"] == answered[0]["components"]));
+    assert!(
+        answered
+            .iter()
+            .all(|found| found["components"] == answered[0]["components"])
+    );
 }
 
 #[test]
@@ -143,28 +169,43 @@ fn replicas_share_records_and_a_cache_that_knows_each_detector() {
         return;
     };
     let sandbox = Sandbox::new();
-    let stores = format!("RAGTRIAL_DATABASE={}\nRAGTRIAL_REDIS={}", postgres.url, redis.url);
+    let stores = format!(
+        "RAGTRIAL_DATABASE={}\nRAGTRIAL_REDIS={}",
+        postgres.url, redis.url
+    );
     sandbox.write(".env", stores);
     let [one, two, other] = std::thread::scope(|scope| {
         let sandbox = &sandbox;
         let start = |name| scope.spawn(move || Service::start(sandbox, &[&["--detector", name]]));
-        ["lexical", "lexical", "novel-words"].map(start).map(|started| started.join().unwrap())
+        ["lexical", "lexical", "novel-words"]
+            .map(start)
+            .map(|started| started.join().unwrap())
     });
     let request = asking("It has a \0 and a ' in it, for 1962.");
     let found = one.detect(request.clone());
     assert_eq!(two.record(&found).ok()["request"], request);
-    eventually("it is shared", || two.detect(request.clone())["cached"] == true);
+    eventually("it is shared", || {
+        two.detect(request.clone())["cached"] == true
+    });
     let key = redis.ask("RANDOMKEY").unwrap();
     let seconds: u32 = redis.ask(&format!("TTL {key}")).unwrap().parse().unwrap();
     assert!((3000..=3600).contains(&seconds));
     assert_eq!(other.detect(request)["cached"], false);
     assert_eq!(one.get("/stats").ok()["by_other_detectors"], 1);
 
-    postgres.ask("INSERT INTO audit_migrations VALUES (999)").unwrap();
-    sandbox.ragtrial(&["serve", "--listen", "0"]).fails(2, "a newer ragtrial wrote it");
+    postgres
+        .ask("INSERT INTO audit_migrations VALUES (999)")
+        .unwrap();
+    sandbox
+        .ragtrial(&["serve", "--listen", "0"])
+        .fails(2, "a newer ragtrial wrote it");
     let wrong = postgres.url.replace("test-password", "a-wrong-secret");
     let refusal = sandbox.ragtrial(&["serve", "--listen", "0", "--database", &wrong]);
-    assert!(!refusal.fails(2, "password authentication failed").contains("a-wrong-secret"));
+    assert!(
+        !refusal
+            .fails(2, "password authentication failed")
+            .contains("a-wrong-secret")
+    );
 }
 
 /// Rows as version 1 wrote them, from 1970.
@@ -182,10 +223,16 @@ fn a_log_of_version_1_opens_whole_and_a_newer_one_is_refused() {
     let rows = Service::start(&sandbox, &[&LEXICAL]).export("");
     let kept = ["answer", "hallucinated", "references"].map(|column| &rows[0][column]);
     assert_eq!(json!(kept), json!(["In 1926.", true, ["In 1962."]]));
-    assert_eq!(rows[0]["people"]["unsupported_spans"], json!([{"start": 0, "end": 8}]));
+    assert_eq!(
+        rows[0]["people"]["unsupported_spans"],
+        json!([{"start": 0, "end": 8}])
+    );
     assert_eq!(rows[0]["served"]["received_at"], "1970-01-02T00:00:00.000Z");
-    log.execute_batch("INSERT INTO audit_migrations VALUES (999)").unwrap();
-    sandbox.ragtrial(&["serve", "--listen", "0"]).fails(2, "a newer ragtrial wrote it");
+    log.execute_batch("INSERT INTO audit_migrations VALUES (999)")
+        .unwrap();
+    sandbox
+        .ragtrial(&["serve", "--listen", "0"])
+        .fails(2, "a newer ragtrial wrote it");
 }
 
 #[test]

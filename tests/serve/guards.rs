@@ -15,16 +15,23 @@ use crate::fixture::{Endpoint, Sandbox};
 fn another_address_than_loopback_needs_keys() {
     let sandbox = Sandbox::new();
     // The refusal comes before the address is bound.
-    sandbox.ragtrial(&["serve", "--listen", "0.0.0.0:0"]).fails(2, "needs API keys");
+    sandbox
+        .ragtrial(&["serve", "--listen", "0.0.0.0:0"])
+        .fails(2, "needs API keys");
     sandbox.write("keys", "north=short");
-    sandbox.ragtrial(&["serve", "--keys", "keys"]).fails(2, "keys, line 1");
+    sandbox
+        .ragtrial(&["serve", "--keys", "keys"])
+        .fails(2, "keys, line 1");
     assert!(!sandbox.path("ragtrial-audit.sqlite").exists());
 }
 
 fn assert_tenants_are_apart(flags: &[&str]) {
     let sandbox = Sandbox::new();
     sandbox.write("keys", KEYS);
-    let service = Service::start(&sandbox, &[&LEXICAL, &["--keys", "keys", "--spot-check", "1"], flags]);
+    let service = Service::start(
+        &sandbox,
+        &[&LEXICAL, &["--keys", "keys", "--spot-check", "1"], flags],
+    );
     let (north, south) = (service.of("north"), service.of("south"));
     let found = north.detect(asking(WRONG));
     let label = json!({"request_id": found["request_id"], "hallucinated": false});
@@ -40,8 +47,12 @@ fn assert_tenants_are_apart(flags: &[&str]) {
         stranger.get("/ready").ok();
     }
     south.record(&found).refused(404, "no such request");
-    south.post("/feedback", &label).refused(404, "no such request");
-    south.post("/reviews", &label).refused(404, "no such request");
+    south
+        .post("/feedback", &label)
+        .refused(404, "no such request");
+    south
+        .post("/reviews", &label)
+        .refused(404, "no such request");
     for (tenant, own) in [(&north, 1), (&south, 0)] {
         let queue = tenant.get("/queue").ok();
         assert_eq!(queue["waiting"], own);
@@ -53,9 +64,16 @@ fn assert_tenants_are_apart(flags: &[&str]) {
     assert_eq!(south.detect(asking(WRONG))["cached"], false);
 
     assert!(!north.get("/metrics").text.contains("north"));
-    for (name, bytes) in sandbox.files("").into_iter().filter(|(name, _)| name != "keys") {
+    for (name, bytes) in sandbox
+        .files("")
+        .into_iter()
+        .filter(|(name, _)| name != "keys")
+    {
         let text = String::from_utf8_lossy(&bytes);
-        assert!(!text.contains("0123456789abcdef") && !text.contains("test-password"), "{name:?}");
+        assert!(
+            !text.contains("0123456789abcdef") && !text.contains("test-password"),
+            "{name:?}"
+        );
     }
 }
 
@@ -81,11 +99,15 @@ fn another_sites_page_can_neither_send_nor_read() {
         ("sec-fetch-site", "same-site"),
         ("host", "other.example"),
     ] {
-        service.with(header, value).post("/detect", asking(SOUND)).refused(403, "");
+        service
+            .with(header, value)
+            .post("/detect", asking(SOUND))
+            .refused(403, "");
         service.with(header, value).get("/export").refused(403, "");
     }
     let form = service.with("content-type", "text/plain");
-    form.post("/detect", asking(SOUND)).refused(415, "not marked as JSON");
+    form.post("/detect", asking(SOUND))
+        .refused(415, "not marked as JSON");
     assert_eq!(service.with("origin", &service.url).export("").len(), 0);
 }
 
@@ -95,13 +117,17 @@ fn a_body_or_a_rate_over_the_limit_is_refused_for_that_tenant_alone() {
     sandbox.write("keys", KEYS);
     let service = Service::start(&sandbox, &[&LEXICAL, &["--keys", "keys", "--rate", "2"]]);
     let north = service.of("north");
-    north.post("/detect", asking(&"long ".repeat(1 << 20))).refused(413, "over 1048576 bytes");
+    north
+        .post("/detect", asking(&"long ".repeat(1 << 20)))
+        .refused(413, "over 1048576 bytes");
     let mut replies = (0..1000).map(|_| north.post("/detect", asking(SOUND)));
     let refusal = replies.find(|reply| reply.status != 200).unwrap();
     refusal.refused(429, "too many");
     assert_eq!(refusal.headers["retry-after"], "1");
     service.of("south").detect(asking(SOUND));
-    eventually("it may send again", || north.post("/detect", asking(SOUND)).status == 200);
+    eventually("it may send again", || {
+        north.post("/detect", asking(SOUND)).status == 200
+    });
 }
 
 /// A judge that holds each call until it is opened.
@@ -121,7 +147,10 @@ impl Gate {
             call.judge_or("")
         });
         let sandbox = Sandbox::new();
-        sandbox.write("spec.yaml", format!("{}judges: [mock]\nconcurrency: 1", endpoint.models()));
+        sandbox.write(
+            "spec.yaml",
+            format!("{}judges: [mock]\nconcurrency: 1", endpoint.models()),
+        );
         Self {
             sandbox,
             state,
@@ -137,16 +166,29 @@ impl Gate {
 #[test]
 fn a_full_queue_sheds_load_and_a_signal_lets_what_is_under_way_finish() {
     let gate = Gate::shut();
-    let flags = ["spec.yaml", "--queue", "2", "--max-wait", "1h", "--timeout", "1h"];
+    let flags = [
+        "spec.yaml",
+        "--queue",
+        "2",
+        "--max-wait",
+        "1h",
+        "--timeout",
+        "1h",
+    ];
     let mut service = Service::start(&gate.sandbox, &[&flags]);
     std::thread::scope(|scope| {
         let service = &service;
         let held = [0, 1, 2].map(|number| scope.spawn(move || service.detect(numbered(number))));
         eventually("one runs and two wait", || {
             gate.state.1.load(SeqCst) == 1
-                && service.get("/metrics").text.contains("ragtrial_waiting_answers 2")
+                && service
+                    .get("/metrics")
+                    .text
+                    .contains("ragtrial_waiting_answers 2")
         });
-        service.post("/detect", numbered(3)).refused(503, "more answers than it can check");
+        service
+            .post("/detect", numbered(3))
+            .refused(503, "more answers than it can check");
         service.get("/ready").ok();
 
         signal(&service.process, "TERM");
@@ -158,14 +200,19 @@ fn a_full_queue_sheds_load_and_a_signal_lets_what_is_under_way_finish() {
         }
     });
     assert_eq!(service.process.wait().unwrap().code(), Some(0));
-    assert_eq!(Service::start(&gate.sandbox, &[&LEXICAL]).export("").len(), 3);
+    assert_eq!(
+        Service::start(&gate.sandbox, &[&LEXICAL]).export("").len(),
+        3
+    );
 }
 
 #[test]
 fn a_detector_that_hangs_is_an_error() {
     let gate = Gate::shut();
     let service = Service::start(&gate.sandbox, &[&["spec.yaml", "--timeout", "2s"]]);
-    let problem = service.post("/detect", asking(SOUND)).refused(504, "took over 2s");
+    let problem = service
+        .post("/detect", asking(SOUND))
+        .refused(504, "took over 2s");
     assert_eq!(service.record(&problem).ok()["outcome"], "failed");
     gate.open();
 }

@@ -33,7 +33,9 @@ impl Store {
         static TAKEN: AtomicU16 = AtomicU16::new(0);
         let first = 20_000 + (std::process::id() % 200) as u16 * 50;
         let mut ports = std::iter::repeat_with(|| first + TAKEN.fetch_add(1, Relaxed));
-        let port = ports.find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap();
+        let port = ports
+            .find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok())
+            .unwrap();
         let mut store = Self {
             url: url(port),
             kind,
@@ -47,14 +49,24 @@ impl Store {
 
     pub fn start(&mut self) {
         let mut command = Command::new(repository("scripts/start-store.sh"));
-        command.arg(self.kind).arg(self.folder.path()).arg(&self.port);
+        command
+            .arg(self.kind)
+            .arg(self.folder.path())
+            .arg(&self.port);
         let log = self.folder.path().join("log");
-        command.stdout(Stdio::null()).stderr(std::fs::File::create(&log).unwrap());
+        command
+            .stdout(Stdio::null())
+            .stderr(std::fs::File::create(&log).unwrap());
         self.process = Some(command.spawn().unwrap());
         eventually("the store answers", || {
             let ended = self.process.as_mut().unwrap().try_wait().unwrap();
             assert_eq!(ended, None, "{}", std::fs::read_to_string(&log).unwrap());
-            self.ask(if self.kind == "redis" { "PING" } else { "SELECT 1" }).is_some()
+            self.ask(if self.kind == "redis" {
+                "PING"
+            } else {
+                "SELECT 1"
+            })
+            .is_some()
         });
     }
 
@@ -65,7 +77,9 @@ impl Store {
             "redis" => (Command::new(bin.join("redis-cli")).args(["-p", &self.port]))
                 .args(question.split(' '))
                 .output(),
-            _ => Command::new(bin.join("psql")).args([&self.url, "-XAtc", question]).output(),
+            _ => Command::new(bin.join("psql"))
+                .args([&self.url, "-XAtc", question])
+                .output(),
         };
         let output = Some(output.unwrap()).filter(|output| output.status.success())?;
         Some(String::from_utf8(output.stdout).unwrap().trim().to_owned())

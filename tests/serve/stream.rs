@@ -28,7 +28,9 @@ impl Socket {
     }
 
     fn send(&mut self, message: Value) -> &mut Self {
-        RUNTIME.block_on(self.0.send(Message::text(message.to_string()))).unwrap();
+        RUNTIME
+            .block_on(self.0.send(Message::text(message.to_string())))
+            .unwrap();
         self
     }
 
@@ -54,7 +56,9 @@ fn the_first_unsupported_sentence_is_warned_of_before_the_answer_ends() {
     }
     assert_eq!(socket.expect("checked")["to"], SOUND.len());
 
-    let warning = socket.send(json!({"text": format!("{} Whales", &WRONG[1..])})).expect("warning");
+    let warning = socket
+        .send(json!({"text": format!("{} Whales", &WRONG[1..])}))
+        .expect("warning");
     assert_eq!(warning["text"], WRONG);
     assert_eq!(warning["span"], json!({"start": 35, "end": 88}));
     let record = service.record(&warning).ok();
@@ -62,10 +66,17 @@ fn the_first_unsupported_sentence_is_warned_of_before_the_answer_ends() {
     assert_eq!(record["result"]["warnings"], json!([warning]));
     assert_eq!(socket.expect("checked")["to"], 88);
     let asked = endpoint.take_calls();
-    let claims = asked.iter().map(|call| call.material().unwrap()["claims"].as_object().unwrap().len());
+    let claims = asked.iter().map(|call| {
+        call.material().unwrap()["claims"]
+            .as_object()
+            .unwrap()
+            .len()
+    });
     assert_eq!(Vec::from_iter(claims), [1, 1]);
 
-    let last = socket.send(json!({"text": " built it in 1755.", "done": true})).expect("warning");
+    let last = socket
+        .send(json!({"text": " built it in 1755.", "done": true}))
+        .expect("warning");
     assert_eq!(last["text"], "Whales built it in 1755.");
     let result = socket.expect("result");
     assert_eq!(service.record(&warning).ok()["result"], result);
@@ -79,14 +90,21 @@ fn the_first_unsupported_sentence_is_warned_of_before_the_answer_ends() {
 fn a_stream_passes_the_same_guards_and_ends_in_an_error_when_its_detector_fails() {
     let sandbox = Sandbox::new();
     sandbox.write("keys", KEYS);
-    let service = Service::start(&sandbox, &[&LEXICAL, &["--keys", "keys", "--max-body", "1000"]]);
+    let service = Service::start(
+        &sandbox,
+        &[&LEXICAL, &["--keys", "keys", "--max-body", "1000"]],
+    );
     let key = ("x-api-key", "north-0123456789abcdef");
     assert_eq!(Socket::open(&service, &[]).err(), Some(401));
     let foreign = [key, ("origin", "https://other.example")];
     assert_eq!(Socket::open(&service, &foreign).err(), Some(403));
     let mut socket = Socket::open(&service, &[key]).unwrap();
     let piece = json!({"text": "long ".repeat(100)});
-    let error = socket.send(asking("")).send(piece.clone()).send(piece).expect("error");
+    let error = socket
+        .send(asking(""))
+        .send(piece.clone())
+        .send(piece)
+        .expect("error");
     assert_eq!(error["error"]["code"], "too_large");
 
     let endpoint = Endpoint::start(|_| Reply::error(400, "bad_request", "the mock declines"));

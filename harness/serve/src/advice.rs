@@ -31,7 +31,10 @@ pub fn recommendations(assessment: &Assessment, outcome: Outcome, in_chinese: bo
         let mut claims = assessment.detected_claims.iter();
         claims.any(|claim| claim.verdict.as_deref() == Some(kind.as_str()))
     };
-    let (contradicted, unsupported) = (has(VerdictKind::Contradicted), has(VerdictKind::Unsupported));
+    let (contradicted, unsupported) = (
+        has(VerdictKind::Contradicted),
+        has(VerdictKind::Unsupported),
+    );
     let (is_flagged, is_unchecked) = (outcome == Outcome::Flagged, outcome == Outcome::Unchecked);
     let is_critical = assessment.risk_level.as_deref() == Some(Level::Critical.as_str());
     let lacks_context = lacks(assessment, Reason::NoContexts);
@@ -73,9 +76,14 @@ pub fn recommendations(assessment: &Assessment, outcome: Outcome, in_chinese: bo
         ),
     ];
     let applying = all.into_iter().filter(|(applies, ..)| *applies);
-    applying.map(|(_, en, zh)| if in_chinese { zh } else { en }.to_owned()).collect()
+    applying
+        .map(|(_, en, zh)| if in_chinese { zh } else { en }.to_owned())
+        .collect()
 }
 
 fn lacks(assessment: &Assessment, reason: Reason) -> bool {
-    assessment.reasons.get(RISK).is_some_and(|why| why == reason.as_str())
+    assessment
+        .reasons
+        .get(RISK)
+        .is_some_and(|why| why == reason.as_str())
 }

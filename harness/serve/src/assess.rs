@@ -17,12 +17,20 @@ pub fn assessment(live: &Live, trial: &Trial) -> Result<Assessment, Problem> {
     if let Some(cause) = trial.failure() {
         return Err(Problem::detector_failed(cause));
     }
-    let findings = || live.components.iter().zip(trial.detections.iter().map(|d| &d.finding));
+    let findings = || {
+        live.components
+            .iter()
+            .zip(trial.detections.iter().map(|d| &d.finding))
+    };
     let (_, decided) = (findings().find(|(facts, _)| facts.name == live.decider.name))
         .ok_or_else(|| Problem::detector_failed("the detector gave no finding"))?;
-    let judged = [decided].into_iter().chain(findings().map(|(_, finding)| finding));
+    let judged = [decided]
+        .into_iter()
+        .chain(findings().map(|(_, finding)| finding));
     let mut judged = judged.map(|finding| &finding.verdicts[..]);
-    let verdicts = judged.find(|verdicts| !verdicts.is_empty()).unwrap_or_default();
+    let verdicts = judged
+        .find(|verdicts| !verdicts.is_empty())
+        .unwrap_or_default();
 
     let mut reasons = IndexMap::new();
     let mut explained = |field: &str, value: Option<f64>, why: &str| {
@@ -59,8 +67,14 @@ pub fn assessment(live: &Live, trial: &Trial) -> Result<Assessment, Problem> {
         false_claim_ratio,
         reasons,
         components: components(findings()),
-        detected_claims: claims.map(|(at, claim)| reading.claim(claim, verdicts.get(at))).collect(),
-        flagged_spans: decided.flags.iter().map(|flag| reading.flag(flag)).collect(),
+        detected_claims: claims
+            .map(|(at, claim)| reading.claim(claim, verdicts.get(at)))
+            .collect(),
+        flagged_spans: decided
+            .flags
+            .iter()
+            .map(|flag| reading.flag(flag))
+            .collect(),
         answer: None,
     })
 }
@@ -75,11 +89,17 @@ fn components<'a>(
 ) -> IndexMap<String, Component> {
     let mut components = IndexMap::new();
     for (facts, finding) in findings {
-        for tier in facts.members.iter().filter(|_| facts.kind() == Some("cascade")) {
+        for tier in facts
+            .members
+            .iter()
+            .filter(|_| facts.kind() == Some("cascade"))
+        {
             let score = finding.signals.get(&tier.name).copied();
             components.entry(tier.name.clone()).or_insert(Component {
                 score,
-                reason: score.is_none().then(|| "not asked, or not applicable".to_owned()),
+                reason: score
+                    .is_none()
+                    .then(|| "not asked, or not applicable".to_owned()),
                 ..Component::default()
             });
         }
@@ -102,7 +122,10 @@ pub fn acted(trial: &Trial) -> Result<Acted, Problem> {
     let mut results = ["rejected", "corrected", "annotated", "cited", "unchecked"].into_iter();
     let annotated = step("annotated").and_then(|step| step.subject.clone());
     Ok(Acted {
-        result: (results.find(|result| step(result).is_some()).unwrap_or("unchanged")).to_owned(),
+        result: (results
+            .find(|result| step(result).is_some())
+            .unwrap_or("unchanged"))
+        .to_owned(),
         text: annotated.unwrap_or_else(|| answer.text.clone()),
     })
 }
@@ -125,8 +148,15 @@ impl<'a> Reading<'a> {
         let example = &trial.example;
         Self {
             answer: (trial.answer.done().into_iter().flat_map(|a| a.text.chars())).collect(),
-            offset: example.answer.as_deref().and_then(reasoning_length).unwrap_or(0),
-            case: trial.hits.done().map(|hits| Case::new(&example.question, hits)),
+            offset: example
+                .answer
+                .as_deref()
+                .and_then(reasoning_length)
+                .unwrap_or(0),
+            case: trial
+                .hits
+                .done()
+                .map(|hits| Case::new(&example.question, hits)),
         }
     }
 
@@ -158,7 +188,12 @@ impl<'a> Reading<'a> {
 
     fn flag(&self, flag: &Flag) -> FlaggedSpan {
         FlaggedSpan {
-            text: self.answer.get(flag.span.clone()).unwrap_or_default().iter().collect(),
+            text: self
+                .answer
+                .get(flag.span.clone())
+                .unwrap_or_default()
+                .iter()
+                .collect(),
             span: self.span(&flag.span),
             risk: flag.risk,
             reason: flag.reason.clone(),

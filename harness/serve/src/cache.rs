@@ -37,7 +37,9 @@ impl Cache {
     /// Redis need not be up yet.
     pub fn open(options: &Options) -> Result<Self> {
         // An assessment quotes the answer, so it may not outlive the record.
-        let ttl = options.cache_ttl.min(options.retention.unwrap_or(Duration::MAX));
+        let ttl = options
+            .cache_ttl
+            .min(options.retention.unwrap_or(Duration::MAX));
         if ttl.as_millis() == 0 {
             return Ok(Self::Off);
         }
@@ -77,7 +79,9 @@ impl Cache {
             (Self::InProcess(cache), Ok(json)) => cache.insert(key, json.into()),
             (Self::Redis(redis), Ok(json)) => {
                 let ttl = redis.ttl.as_millis() as u64;
-                redis.ask::<()>(redis::cmd("SET").arg(key).arg(json).arg("PX").arg(ttl)).await;
+                redis
+                    .ask::<()>(redis::cmd("SET").arg(key).arg(json).arg("PX").arg(ttl))
+                    .await;
             }
             _ => {}
         }
@@ -107,7 +111,8 @@ impl Redis {
             Err(_) => Err(format!("no reply in {PATIENCE:?}")),
         };
         if reply.is_err() {
-            self.rests_until.store(stamp::now() + stamp::micros(REST), Relaxed);
+            self.rests_until
+                .store(stamp::now() + stamp::micros(REST), Relaxed);
             if let Ok(mut connection) = self.connection.try_lock() {
                 *connection = None;
             }
@@ -119,7 +124,9 @@ impl Redis {
         let mut kept = self.connection.lock().await;
         match &*kept {
             Some(connection) => Ok(connection.clone()),
-            None => Ok(kept.insert(self.client.get_multiplexed_async_connection().await?).clone()),
+            None => Ok(kept
+                .insert(self.client.get_multiplexed_async_connection().await?)
+                .clone()),
         }
     }
 }

@@ -44,7 +44,8 @@ pub fn drift(reference: Option<&Reference>, risks: &[f64]) -> Drift {
 /// At least a share p of the reference is at or below its p-quantile, and at most p is below it.
 /// So this never exceeds the true distance, however many risks are tied.
 fn distance(quantiles: &[f64], risks: &[f64]) -> f64 {
-    let below = |bound: f64| risks.iter().filter(|&&r| r < bound).count() as f64 / risks.len() as f64;
+    let below =
+        |bound: f64| risks.iter().filter(|&&r| r < bound).count() as f64 / risks.len() as f64;
     let gap = |(step, quantile): (usize, &f64)| {
         let share = step as f64 / (quantiles.len() - 1) as f64;
         (share - below(quantile + TIE)).max(below(quantile - TIE) - share)
@@ -79,7 +80,10 @@ mod tests {
     fn tied_risks_are_no_drift() {
         let risks = [vec![0.0; 60], vec![1.0; 40]].concat();
         let found = drift(Some(&reference(&[0.0, 0.0, 0.0, 1.0, 1.0])), &risks);
-        assert_eq!((found.distance, found.has_drifted), (Some(0.0), Some(false)));
+        assert_eq!(
+            (found.distance, found.has_drifted),
+            (Some(0.0), Some(false))
+        );
     }
 
     #[test]

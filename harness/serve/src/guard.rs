@@ -56,7 +56,12 @@ impl Rates {
             Some(keys) => keys.tenants().cloned().collect(),
             None => vec![Arc::from(ONLY_TENANT)],
         };
-        let limiter = |tenant| Some((tenant, RateLimiter::direct(Quota::per_second(options.rate?))));
+        let limiter = |tenant| {
+            Some((
+                tenant,
+                RateLimiter::direct(Quota::per_second(options.rate?)),
+            ))
+        };
         Self(tenants.into_iter().filter_map(limiter).collect())
     }
 
@@ -81,21 +86,29 @@ impl Rates {
 impl FromRequestParts<Arc<Service>> for Tenant {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, service: &Arc<Service>) -> Result<Self, Problem> {
+    async fn from_request_parts(
+        parts: &mut Parts,
+        service: &Arc<Service>,
+    ) -> Result<Self, Problem> {
         let headers = &parts.headers;
         if is_cross_site(headers) {
             let help = "call the service from your server, and not from a browser";
             return Err(Code::CrossSite.because("another site's page sent this request", help));
         }
         let tenant = Self(match &service.options.keys {
-            Some(keys) => key(headers).and_then(|key| keys.tenant(key)).cloned().ok_or_else(|| {
-                let help = "send the header `Authorization: Bearer KEY`";
-                Code::Unauthorized.because("the request has no known API key", help)
-            })?,
+            Some(keys) => key(headers)
+                .and_then(|key| keys.tenant(key))
+                .cloned()
+                .ok_or_else(|| {
+                    let help = "send the header `Authorization: Bearer KEY`";
+                    Code::Unauthorized.because("the request has no known API key", help)
+                })?,
             None if is_addressed_to_loopback(headers) => Arc::from(ONLY_TENANT),
             None => {
                 let cause = "without API keys, the service answers only as localhost";
-                return Err(Code::CrossSite.because(cause, "use that name, or start it with --keys"));
+                return Err(
+                    Code::CrossSite.because(cause, "use that name, or start it with --keys")
+                );
             }
         });
         service.rates.check(&tenant).map(|()| tenant)
@@ -103,13 +116,17 @@ impl FromRequestParts<Arc<Service>> for Tenant {
 }
 
 fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    headers.get(name).map(|value| value.to_str().unwrap_or_default())
+    headers
+        .get(name)
+        .map(|value| value.to_str().unwrap_or_default())
 }
 
 fn key(headers: &HeaderMap) -> Option<&str> {
     let bearer = text(headers, "authorization").and_then(|value| value.split_once(' '));
     let bearer = bearer.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-    bearer.map(|(_, key)| key.trim()).or(text(headers, "x-api-key"))
+    bearer
+        .map(|(_, key)| key.trim())
+        .or(text(headers, "x-api-key"))
 }
 
 /// Browsers say where a request comes from, and no page can make them lie about it.
@@ -129,7 +146,8 @@ fn is_cross_site(headers: &HeaderMap) -> bool {
 fn is_addressed_to_loopback(headers: &HeaderMap) -> bool {
     let is_loopback = |authority: Authority| {
         let host = authority.host().trim_matches(['[', ']']);
-        host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|a: IpAddr| a.is_loopback())
+        host.eq_ignore_ascii_case("localhost")
+            || host.parse().is_ok_and(|a: IpAddr| a.is_loopback())
     };
     text(headers, "host").is_none_or(|host| host.parse().is_ok_and(is_loopback))
 }
@@ -152,9 +170,11 @@ impl<T: DeserializeOwned> FromRequest<Arc<Service>> for Sent<T> {
         if declared.is_some_and(|bytes: usize| bytes > most.saturating_add(MOST_DISCARDED)) {
             return Err(Problem::too_large(most));
         }
-        let body = tokio::time::timeout(patience, read(request, most)).await.map_err(|_| {
-            Code::TooSlow.because(format!("the body took over {patience:?}"), "send it again")
-        })?;
+        let body = tokio::time::timeout(patience, read(request, most))
+            .await
+            .map_err(|_| {
+                Code::TooSlow.because(format!("the body took over {patience:?}"), "send it again")
+            })?;
         wire::parse(&body?).map(Self)
     }
 }
@@ -172,7 +192,9 @@ async fn read(request: Request, most: usize) -> Result<Vec<u8>, Problem> {
             _ => {}
         }
     }
-    (seen <= most).then_some(body).ok_or_else(|| Problem::too_large(most))
+    (seen <= most)
+        .then_some(body)
+        .ok_or_else(|| Problem::too_large(most))
 }
 
 /// The parameters of an address.
@@ -183,19 +205,32 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Asked<T> {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
         let query = Query::try_from_uri(&parts.uri);
-        query.map(|Query(asked)| Self(asked)).map_err(|cause| Problem::invalid(cause.body_text()))
+        query
+            .map(|Query(asked)| Self(asked))
+            .map_err(|cause| Problem::invalid(cause.body_text()))
     }
 }
 
 /// Counts each reply, and tells browsers to run, frame and keep none of it.
-pub async fn observe(State(service): State<Arc<Service>>, request: Request, next: Next) -> Response {
-    let (began, route) = (Instant::now(), request.extensions().get::<MatchedPath>().cloned());
+pub async fn observe(
+    State(service): State<Arc<Service>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let (began, route) = (
+        Instant::now(),
+        request.extensions().get::<MatchedPath>().cloned(),
+    );
     let mut response = next.run(request).await;
     let route = route.as_ref().map_or("unknown", MatchedPath::as_str);
-    service.meters.request(route, response.status().as_u16(), began.elapsed());
+    service
+        .meters
+        .request(route, response.status().as_u16(), began.elapsed());
     for (name, value) in SAFETY_HEADERS {
         let name = header::HeaderName::from_static(name);
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response
+            .headers_mut()
+            .insert(name, HeaderValue::from_static(value));
     }
     response
 }

@@ -25,7 +25,9 @@ impl Keys {
         let text = text.replace("\r\n", "\n");
         for (line, number) in text.split(['\n', '\r']).zip(1..) {
             let refuse = |cause| Error::input(cause).at(format!("{source}, line {number}"));
-            let entries = line.split(',').filter(|_| !line.trim_start().starts_with('#'));
+            let entries = line
+                .split(',')
+                .filter(|_| !line.trim_start().starts_with('#'));
             for entry in entries.filter(|entry| !entry.trim().is_empty()) {
                 let (tenant, key) = pair(entry).map_err(|cause| refuse(cause).with_help(help))?;
                 let earlier = keys.insert(sha256(key), Arc::from(tenant));
@@ -53,11 +55,17 @@ impl Keys {
 fn pair(entry: &str) -> Result<(&str, &str), String> {
     let (tenant, key) = entry.split_once('=').ok_or("there is no `=`")?;
     let (tenant, key) = (tenant.trim(), key.trim().trim_matches(['"', '\'']));
-    if tenant.is_empty() || !tenant.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c)) {
+    if tenant.is_empty()
+        || !tenant
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_.".contains(c))
+    {
         return Err("a tenant's name is letters, digits, `-`, `_` and `.`".to_owned());
     }
     if key.len() < SHORTEST_KEY || !key.bytes().all(|byte| byte.is_ascii_graphic()) {
-        return Err(format!("a key is at least {SHORTEST_KEY} ASCII characters, without spaces"));
+        return Err(format!(
+            "a key is at least {SHORTEST_KEY} ASCII characters, without spaces"
+        ));
     }
     Ok((tenant, key))
 }
@@ -68,7 +76,8 @@ mod tests {
 
     #[test]
     fn a_tenant_may_have_several_keys_however_the_file_is_laid_out() {
-        let text = "# a, b\r\n甲 = \"0123456789abcdef\"\r\n\r\nb=0123456789abcde==, 甲=aaaaaaaaaaaaaaaa";
+        let text =
+            "# a, b\r\n甲 = \"0123456789abcdef\"\r\n\r\nb=0123456789abcde==, 甲=aaaaaaaaaaaaaaaa";
         let keys = Keys::parse(text, "keys").unwrap();
         let tenant = |key| keys.tenant(key).map(|tenant| &**tenant);
         assert_eq!(tenant("0123456789abcdef"), Some("甲"));
@@ -82,11 +91,17 @@ mod tests {
         for (text, cause) in [
             ("\nsecretsecretsecret", "keys, line 2: there is no `=`"),
             ("a=secret", "keys, line 1: a key is at least 16"),
-            ("a=secretsecretsecret\nb=secretsecretsecret", "keys, line 2: another tenant"),
+            (
+                "a=secretsecretsecret\nb=secretsecretsecret",
+                "keys, line 2: another tenant",
+            ),
             ("# a=secretsecretsecret", "keys holds no key"),
         ] {
             let error = Keys::parse(text, "keys").err().unwrap().to_string();
-            assert!(error.starts_with(cause) && !error.contains("secret"), "{error}");
+            assert!(
+                error.starts_with(cause) && !error.contains("secret"),
+                "{error}"
+            );
         }
     }
 }

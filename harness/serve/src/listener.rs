@@ -80,8 +80,13 @@ async fn converse(
     };
     let routes = TowerToHyperService::new(Extension(held).layer(routes));
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(BUFFER_BYTES);
-    let mut connection = pin!(http.serve_connection(TokioIo::new(socket), routes).with_upgrades());
+    http.timer(TokioTimer::new())
+        .header_read_timeout(PATIENCE)
+        .max_buf_size(BUFFER_BYTES);
+    let mut connection = pin!(
+        http.serve_connection(TokioIo::new(socket), routes)
+            .with_upgrades()
+    );
     tokio::select! {
         _ = &mut connection => return,
         _ = stopping.changed() => connection.as_mut().graceful_shutdown(),

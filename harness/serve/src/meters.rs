@@ -41,11 +41,20 @@ impl Meters {
         let seconds = Family::new_with_constructor(histogram);
         Self {
             requests: new(all, "requests", "HTTP requests, by route and status"),
-            seconds: add(all, "request_seconds", "Time until the reply's head", seconds),
+            seconds: add(
+                all,
+                "request_seconds",
+                "Time until the reply's head",
+                seconds,
+            ),
             answers: new(all, "answers", "Answers in the audit log, by outcome"),
             cache_hits: new(all, "cache_hits", "Answers that were found in the cache"),
             cache_misses: new(all, "cache_misses", "Answers that were not in the cache"),
-            dollars: new(all, "cost_usd", "The cost of model calls with a known price"),
+            dollars: new(
+                all,
+                "cost_usd",
+                "The cost of model calls with a known price",
+            ),
             unpriced_calls: new(all, "unpriced_calls", "Model calls of unknown cost"),
             waiting: new(all, "waiting_answers", "Answers that wait for the detector"),
             cache_up: new(all, "cache_up", "0 while Redis is away"),
@@ -55,7 +64,9 @@ impl Meters {
 
     pub fn request(&self, route: &str, status: u16, took: Duration) {
         let mut labels = vec![("route", route.to_owned())];
-        self.seconds.get_or_create(&labels).observe(took.as_secs_f64());
+        self.seconds
+            .get_or_create(&labels)
+            .observe(took.as_secs_f64());
         labels.push(("status", status.to_string()));
         self.requests.get_or_create(&labels).inc();
     }

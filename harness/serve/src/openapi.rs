@@ -103,9 +103,11 @@ fn open(path: Value) -> Value {
 
 fn asking<Query: JsonSchema>(path: Value) -> Value {
     let schema = Query::json_schema(&mut SchemaGenerator::default()).to_value();
-    let parameter = |(name, schema): (&String, &Value)| {
-        json!({"name": name, "in": "query", "description": schema["description"], "schema": schema})
-    };
-    let parameters = schema["properties"].as_object().into_iter().flatten().map(parameter);
+    let parameter = |(name, schema): (&String, &Value)| json!({"name": name, "in": "query", "description": schema["description"], "schema": schema});
+    let parameters = schema["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(parameter);
     with(path, "parameters", parameters.collect())
 }

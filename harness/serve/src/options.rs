@@ -36,7 +36,10 @@ pub struct Options {
 impl Options {
     pub(crate) fn check(&self) -> Result<()> {
         if self.keys.is_none() && !self.listen.ip().is_loopback() {
-            let cause = format!("other machines can reach {}, so it needs API keys", self.listen);
+            let cause = format!(
+                "other machines can reach {}, so it needs API keys",
+                self.listen
+            );
             return Err(Error::input(cause)
                 .with_help("pass --keys FILE or set RAGTRIAL_KEYS, with TENANT=KEY for each key"));
         }

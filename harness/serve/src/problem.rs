@@ -89,7 +89,10 @@ impl Problem {
 
     /// Whether the detector took the answer up, so that the audit log must know.
     pub fn is_of_detector(&self) -> bool {
-        matches!(self.error.code, Code::DetectorFailed | Code::DetectorTimedOut)
+        matches!(
+            self.error.code,
+            Code::DetectorFailed | Code::DetectorTimedOut
+        )
     }
 }
 
@@ -104,7 +107,9 @@ impl IntoResponse for Problem {
             }
             _ => return response,
         };
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response
+            .headers_mut()
+            .insert(name, HeaderValue::from_static(value));
         response
     }
 }

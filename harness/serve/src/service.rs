@@ -59,7 +59,13 @@ impl Visit {
 }
 
 impl Service {
-    pub fn new(live: Live, detectors: Handle, audit: Audit, cache: Cache, options: Options) -> Self {
+    pub fn new(
+        live: Live,
+        detectors: Handle,
+        audit: Audit,
+        cache: Cache,
+        options: Options,
+    ) -> Self {
         let release = env!("CARGO_PKG_VERSION");
         Self {
             configuration: sha256(json!([release, live.fingerprint, live.actors()]).to_string()),
@@ -81,7 +87,9 @@ impl Service {
         request: &Request,
     ) -> Result<Detection, Problem> {
         if text::after_reasoning(&request.response).is_none() {
-            return Err(Problem::invalid("response: its <think> block is never closed"));
+            return Err(Problem::invalid(
+                "response: its <think> block is never closed",
+            ));
         }
         let key = self.cache_key(&visit.tenant, request);
         let cached = self.cache.get(&key).await;
@@ -125,7 +133,9 @@ impl Service {
         match assessed {
             Err(mut problem) if problem.is_of_detector() => {
                 problem.request_id = Some(visit.stamp.id.clone());
-                self.audit.record(self.entry(visit, Outcome::Failed, request, &problem)).await?;
+                self.audit
+                    .record(self.entry(visit, Outcome::Failed, request, &problem))
+                    .await?;
                 self.meters.answer(Outcome::Failed);
                 Err(problem)
             }
@@ -151,7 +161,9 @@ impl Service {
         let work = async move {
             let (_slot, live) = (slot, &service.live);
             let failed = |error: ragtrial_core::Error| Problem::detector_failed(error.to_string());
-            let trial = live.check(Arc::clone(&example), &tokens, checked_to, &caller).await;
+            let trial = live
+                .check(Arc::clone(&example), &tokens, checked_to, &caller)
+                .await;
             let mut assessment = assess::assessment(live, &trial.map_err(failed)?)?;
             if let Some(action) = action {
                 let trial = live.act(action, example, &tokens, &caller).await;
@@ -160,13 +172,19 @@ impl Service {
             Ok(assessment)
         };
         let patience = self.options.timeout;
-        match self.detectors.spawn(tokio::time::timeout(patience, work)).await {
+        match self
+            .detectors
+            .spawn(tokio::time::timeout(patience, work))
+            .await
+        {
             Ok(Ok(assessed)) => assessed,
             Ok(Err(_)) => Err(Code::DetectorTimedOut.because(
                 format!("the detector took over {patience:?}"),
                 "the answer was not checked: send it again, or raise --timeout",
             )),
-            Err(_) => Err(Problem::detector_failed("the detector crashed on this answer")),
+            Err(_) => Err(Problem::detector_failed(
+                "the detector crashed on this answer",
+            )),
         }
     }
 
@@ -196,7 +214,9 @@ impl Service {
         let in_chinese = text::has_chinese(&request.response);
         if visit.cost_usd.is_none() {
             let why = "a model's price or token count is unknown";
-            assessment.reasons.insert("cost_usd".to_owned(), why.to_owned());
+            assessment
+                .reasons
+                .insert("cost_usd".to_owned(), why.to_owned());
         }
         Detection {
             request_id: visit.stamp.id.clone(),

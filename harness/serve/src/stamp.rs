@@ -32,7 +32,11 @@ impl Stamp {
 }
 
 pub fn now() -> i64 {
-    micros(SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default())
+    micros(
+        SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default(),
+    )
 }
 
 pub fn micros(duration: Duration) -> i64 {

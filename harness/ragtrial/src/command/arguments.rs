@@ -68,6 +68,8 @@ pub enum Command {
     Labels(super::labels::Action),
     /// Fit a fusion's weights and thresholds, and a cascade's bands, on labelled answers
     Calibrate(super::calibrate::Flags),
+    /// Check live answers over HTTP with a judge or detector, and collect labels for them
+    Serve(super::serve::Flags),
     /// Have a model draft a test set from a corpus, and check each item against its source
     Synth(super::synth::Flags),
     /// Measure your system's throughput and latency at several concurrencies

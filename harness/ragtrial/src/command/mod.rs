@@ -13,6 +13,7 @@ mod output;
 mod prompts;
 mod query;
 mod score;
+mod serve;
 mod signals;
 mod synth;
 mod trend;
@@ -88,6 +89,7 @@ fn execute(
         Command::Report { folder, gates } => gates.report(&folder, lang, json),
         Command::Compare(flags) => compare::execute(flags, json, lang),
         Command::Calibrate(flags) => calibrate::execute(flags, json, lang),
+        Command::Serve(flags) => serve::execute(flags, json),
         Command::Synth(flags) => synth::execute(flags, json, lang),
         Command::Load(flags) => load::execute(flags, json, lang),
         Command::Query(flags) => query::execute(flags, json),

@@ -81,17 +81,24 @@ pub struct Flags {
 }
 
 fn share(text: &str) -> Result<f64, &'static str> {
-    let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    let share = text
+        .parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share));
     share.ok_or("it must be a number from 0 to 1")
 }
 
 fn time(text: &str) -> Result<Duration, &'static str> {
-    let time = humantime::parse_duration(text).ok().filter(|time| *time <= LONGEST);
+    let time = humantime::parse_duration(text)
+        .ok()
+        .filter(|time| *time <= LONGEST);
     time.ok_or("write a time with its unit, such as 500ms, 30s, 1h or 90d, of under 100 years")
 }
 
 fn some_time(text: &str) -> Result<Duration, &'static str> {
-    Some(time(text)?).filter(|time| !time.is_zero()).ok_or("it must be above 0")
+    Some(time(text)?)
+        .filter(|time| !time.is_zero())
+        .ok_or("it must be above 0")
 }
 
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
@@ -99,7 +106,10 @@ fn address(text: &str) -> Result<SocketAddr, &'static str> {
         return Ok(SocketAddr::from(([127, 0, 0, 1], port)));
     }
     // Of a name's addresses, the one of IPv4 is the likelier to work.
-    let found = text.to_socket_addrs().ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
+    let found = text
+        .to_socket_addrs()
+        .ok()
+        .and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
     found.ok_or("write HOST:PORT, such as 127.0.0.1:8000")
 }
 
@@ -110,7 +120,10 @@ impl Flags {
             (None, Some(pairs)) => Some(Keys::parse(&pairs, "RAGTRIAL_KEYS")?),
             (None, None) => None,
         };
-        let database = self.database.clone().or(environment.address("RAGTRIAL_DATABASE")?);
+        let database = self
+            .database
+            .clone()
+            .or(environment.address("RAGTRIAL_DATABASE")?);
         let rate = self.rate.or(keys.as_ref().map(|_| RATE_WITH_KEYS));
         Ok(Options {
             listen: self.listen,
@@ -118,7 +131,10 @@ impl Flags {
             acceptable_below: self.acceptable_below,
             database: database.unwrap_or("ragtrial-audit.sqlite".to_owned()),
             retention: self.retention,
-            redis: self.redis.clone().or(environment.address("RAGTRIAL_REDIS")?),
+            redis: self
+                .redis
+                .clone()
+                .or(environment.address("RAGTRIAL_REDIS")?),
             cache_ttl: self.cache_ttl,
             max_body: self.max_body as usize,
             rate: rate.and_then(NonZeroU32::new),
@@ -132,7 +148,11 @@ impl Flags {
 
 pub fn execute(flags: Flags, as_json: bool) -> Result<(), Error> {
     let experiment = Experiment::load_for_service(flags.spec.as_deref(), &flags.set)?;
-    let beside_spec = flags.spec.as_deref().and_then(Path::parent).map(Path::to_owned);
+    let beside_spec = flags
+        .spec
+        .as_deref()
+        .and_then(Path::parent)
+        .map(Path::to_owned);
     let environment = Environment::with_files([PathBuf::new()].into_iter().chain(beside_spec));
     let options = flags.options(&environment)?;
     let door = DoorOptions {
@@ -148,7 +168,8 @@ pub fn execute(flags: Flags, as_json: bool) -> Result<(), Error> {
     let server = Server::open(&experiment, &choice, door, options)?;
     let stop = signals::stop()?;
     server.notes().into_iter().for_each(say);
-    let (url, (detector, fingerprint)) = (format!("http://{}", server.address()), server.detector());
+    let (url, (detector, fingerprint)) =
+        (format!("http://{}", server.address()), server.detector());
     output::print(match as_json {
         true => {
             json!({"format_version": 1, "url": url, "detector": detector, "fingerprint": fingerprint})

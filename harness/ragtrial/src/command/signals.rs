@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM: the first stops the run in good order, and the second the process.
+//! Ctrl-C and SIGTERM: the first stops the work in good order, and the second the process.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -13,30 +13,57 @@ const ECHO: Duration = Duration::from_millis(200);
 
 pub fn watch() -> Result<Interrupt, Error> {
     let interrupt = Interrupt::default();
-    listen(interrupt.clone()).map_err(|e| Error::unfinished(format!("cannot start: {e}")))?;
-    Ok(interrupt)
+    let raised = interrupt.clone();
+    let first = move || {
+        raised.raise();
+        raised.before_any_call()
+    };
+    let second = Error::unfinished("interrupted twice, before the report was written")
+        .with_help("run the same command again to go on; answered calls are kept");
+    listen(first, "calls", second).map(|()| interrupt)
 }
 
-fn listen(interrupt: Interrupt) -> io::Result<()> {
-    let runtime = Builder::new_current_thread().enable_all().build()?;
-    let mut next_signal = runtime.block_on(async { signals() })?;
+/// For the service: it is ready at the first signal.
+pub fn stop() -> Result<impl Future<Output = ()>, Error> {
+    let (announce, announced) = tokio::sync::oneshot::channel::<()>();
+    let first = move || {
+        drop(announce);
+        None
+    };
+    let second = Error::unfinished("interrupted twice, before every request was answered");
+    listen(first, "requests", second).map(|()| async { drop(announced.await) })
+}
+
+/// The process ends at once if `first` gives an error.
+fn listen(
+    first: impl FnOnce() -> Option<Error> + Send + 'static,
+    awaited: &'static str,
+    second: Error,
+) -> Result<(), Error> {
+    let cannot_start = |cause: io::Error| Error::unfinished(format!("cannot start: {cause}"));
+    let runtime = Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(cannot_start)?;
+    let mut next_signal = runtime
+        .block_on(async { signals() })
+        .map_err(cannot_start)?;
     let react = move || {
         runtime.block_on(next_signal());
-        interrupt.raise();
-        let error = interrupt.before_any_call().unwrap_or_else(|| {
+        let error = first().unwrap_or_else(|| {
             runtime.block_on(async {
                 let _ = tokio::time::timeout(ECHO, next_signal()).await;
             });
-            let notice = "stopping after the calls under way; press Ctrl-C again to leave at once";
-            let _ = writeln!(io::stderr(), "\n{notice}");
+            let _ = writeln!(
+                io::stderr(),
+                "\nstopping after the {awaited} under way; press Ctrl-C again to leave at once"
+            );
             runtime.block_on(next_signal());
-            Error::unfinished("interrupted twice, before the report was written")
-                .with_help("run the same command again to go on; answered calls are kept")
+            second
         });
         output::error(&error);
         std::process::exit(UNFINISHED.into());
     };
-    std::thread::Builder::new().spawn(react).map(drop)
+    let thread = std::thread::Builder::new().spawn(react);
+    thread.map(drop).map_err(cannot_start)
 }
 
 #[cfg(unix)]

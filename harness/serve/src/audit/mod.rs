@@ -98,7 +98,8 @@ impl Audit {
     }
 
     pub async fn add_review(&self, of: &Record, review: &Review) -> Result<(), Problem> {
-        self.label(of, REVIEWER, json!(review).to_string(), Some(false)).await
+        self.label(of, REVIEWER, json!(review).to_string(), Some(false))
+            .await
     }
 
     pub async fn add_feedback(
@@ -107,7 +108,13 @@ impl Audit {
         feedback: &Feedback,
         queues: bool,
     ) -> Result<(), Problem> {
-        self.label(of, USER, json!(feedback).to_string(), queues.then_some(true)).await
+        self.label(
+            of,
+            USER,
+            json!(feedback).to_string(),
+            queues.then_some(true),
+        )
+        .await
     }
 
     async fn label(
@@ -119,9 +126,17 @@ impl Audit {
     ) -> Result<(), Problem> {
         let (stamp, request) = (Stamp::new(), of.request_id.as_str());
         let at = Cell::Integer(stamp.at);
-        let label = [Cell::Text(stamp.id), request.into(), at, source.into(), Cell::Text(label)];
+        let label = [
+            Cell::Text(stamp.id),
+            request.into(),
+            at,
+            source.into(),
+            Cell::Text(label),
+        ];
         let queue = |is: bool| Statement::new(QUEUE, [request.into(), Cell::Integer(is.into())]);
-        let statements = [Statement::new(LABEL, label)].into_iter().chain(is_queued.map(queue));
+        let statements = [Statement::new(LABEL, label)]
+            .into_iter()
+            .chain(is_queued.map(queue));
         self.noted(self.database.commit(statements.collect()).await.map(drop))
     }
 

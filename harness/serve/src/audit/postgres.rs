@@ -8,9 +8,9 @@ use ragtrial_core::{Error, Result};
 use rustls::ClientConfig;
 use rustls_platform_verifier::ConfigVerifierExt;
 use tokio::time::{Instant, timeout_at};
-use tokio_postgres::Config;
 use tokio_postgres::config::{Host, SslMode};
 use tokio_postgres::types::{ToSql, Type};
+use tokio_postgres::{Config, NoTls};
 use tokio_postgres_rustls::MakeRustlsConnect;
 
 use super::PATIENCE;
@@ -42,21 +42,30 @@ impl Postgres {
             Error::input(format!("cannot open the audit log {place}: {cause}")).with_help(HELP)
         };
         // Certificates are always verified, and a stock server offers one that it signed itself.
-        let tls = if config.get_ssl_mode() == SslMode::Require {
-            ClientConfig::with_platform_verifier().map_err(|cause| refuse(cause.to_string()))?
-        } else {
-            config.ssl_mode(SslMode::Disable);
-            let trusting = ClientConfig::builder();
-            trusting.with_root_certificates(rustls::RootCertStore::empty()).with_no_client_auth()
+        let tls = match config.get_ssl_mode() {
+            SslMode::Require => {
+                let tls = ClientConfig::with_platform_verifier();
+                let tls = tls.map_err(|cause| refuse(cause.to_string()))?;
+                Some(MakeRustlsConnect::new(tls))
+            }
+            _ => None,
         };
         config.application_name("ragtrial");
         let pool = |size| {
-            let manager = Manager::new(config.clone(), MakeRustlsConnect::new(tls.clone()));
+            let manager = match &tls {
+                Some(tls) => Manager::new(config.clone(), tls.clone()),
+                None => Manager::new(config.clone(), NoTls),
+            };
             let pool = Pool::builder(manager).max_size(size).build();
             pool.map_err(|cause| refuse(cause.to_string()))
         };
-        let (readers, writers) = (pool(CONNECTIONS_FOR_READING)?, pool(CONNECTIONS_FOR_WRITING)?);
-        let mut client = connect(&writers, Instant::now() + PATIENCE).await.map_err(refuse)?;
+        let (readers, writers) = (
+            pool(CONNECTIONS_FOR_READING)?,
+            pool(CONNECTIONS_FOR_WRITING)?,
+        );
+        let mut client = connect(&writers, Instant::now() + PATIENCE)
+            .await
+            .map_err(refuse)?;
         migrate(&mut client).await.map_err(refuse)?;
         Ok(Self {
             place,
@@ -66,11 +75,15 @@ impl Postgres {
     }
 
     pub async fn query(&self, statement: &Statement) -> Result<Vec<Row>, String> {
-        twice(&self.readers, PATIENCE_FOR_READING, Work::Query(statement)).await.map(|done| done.0)
+        twice(&self.readers, PATIENCE_FOR_READING, Work::Query(statement))
+            .await
+            .map(|done| done.0)
     }
 
     pub async fn commit(&self, statements: &[Statement]) -> Result<u64, String> {
-        twice(&self.writers, PATIENCE, Work::Commit(statements)).await.map(|done| done.1)
+        twice(&self.writers, PATIENCE, Work::Commit(statements))
+            .await
+            .map(|done| done.1)
     }
 }
 
@@ -138,8 +151,13 @@ async fn connect(pool: &Pool, deadline: Instant) -> Result<Object, String> {
 
 async fn migrate(client: &mut Object) -> Result<(), String> {
     let all = client.transaction().await.map_err(explained)?;
-    all.batch_execute(&format!("{LOCK}; {CREATE_VERSIONS}")).await.map_err(explained)?;
-    let version = all.query_one(VERSION, &[]).await.and_then(|row| row.try_get(0));
+    all.batch_execute(&format!("{LOCK}; {CREATE_VERSIONS}"))
+        .await
+        .map_err(explained)?;
+    let version = all
+        .query_one(VERSION, &[])
+        .await
+        .and_then(|row| row.try_get(0));
     let due = migrations_after(version.map_err(explained)?)?;
     all.batch_execute(&due).await.map_err(explained)?;
     all.commit().await.map_err(explained)
@@ -160,7 +178,10 @@ fn place(config: &Config) -> String {
         _ => "localhost",
     };
     let port = config.get_ports().first().unwrap_or(&5432);
-    format!("postgres://{host}:{port}/{}", config.get_dbname().unwrap_or_default())
+    format!(
+        "postgres://{host}:{port}/{}",
+        config.get_dbname().unwrap_or_default()
+    )
 }
 
 fn values(statement: &Statement) -> Vec<&(dyn ToSql + Sync)> {
@@ -180,5 +201,10 @@ fn row(row: &tokio_postgres::Row) -> Result<Row, tokio_postgres::Error> {
         Type::FLOAT8 => row.try_get(place).map(Cell::Real),
         _ => row.try_get(place).map(Cell::Text),
     };
-    row.columns().iter().enumerate().map(cell).collect::<Result<_, _>>().map(Row)
+    row.columns()
+        .iter()
+        .enumerate()
+        .map(cell)
+        .collect::<Result<_, _>>()
+        .map(Row)
 }

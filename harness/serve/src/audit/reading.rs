@@ -22,7 +22,10 @@ macro_rules! records {
 }
 macro_rules! page {
     ($condition:literal) => {
-        records!($condition, " (received_at, id) > ($2, $3) ORDER BY received_at, id LIMIT $4")
+        records!(
+            $condition,
+            " (received_at, id) > ($2, $3) ORDER BY received_at, id LIMIT $4"
+        )
     };
 }
 
@@ -92,7 +95,9 @@ impl Audit {
 
     pub async fn waiting(&self, tenant: &Tenant) -> Result<u64, Problem> {
         let count = Statement::new(WAITING, [tenant.name().into()]);
-        let counts = self.read(count, |row| row.integer(0).map(i64::unsigned_abs)).await?;
+        let counts = self
+            .read(count, |row| row.integer(0).map(i64::unsigned_abs))
+            .await?;
         Ok(counts.iter().sum())
     }
 
@@ -103,7 +108,11 @@ impl Audit {
         since: i64,
         period: i64,
     ) -> Result<Vec<Tally>, Problem> {
-        let values = [tenant.name().into(), Cell::Integer(since), Cell::Integer(period)];
+        let values = [
+            tenant.name().into(),
+            Cell::Integer(since),
+            Cell::Integer(period),
+        ];
         let tally = |row: &Row| {
             Ok(Tally {
                 from: row.integer(0)? * period,
@@ -122,8 +131,13 @@ impl Audit {
         since: i64,
         fingerprint: &str,
     ) -> Result<Vec<f64>, Problem> {
-        let values = [tenant.name().into(), Cell::Integer(since), fingerprint.into()];
-        self.read(Statement::new(RISKS, values), |row| row.real(0)).await
+        let values = [
+            tenant.name().into(),
+            Cell::Integer(since),
+            fingerprint.into(),
+        ];
+        self.read(Statement::new(RISKS, values), |row| row.real(0))
+            .await
     }
 
     async fn read<T>(
@@ -149,7 +163,11 @@ impl Audit {
                 reviews: Vec::new(),
             };
             if row.integer(5)? > 0 {
-                for label in self.database.query(Statement::new(LABELS, [id.into()])).await? {
+                for label in self
+                    .database
+                    .query(Statement::new(LABELS, [id.into()]))
+                    .await?
+                {
                     match label.text(0)? {
                         REVIEWER => record.reviews.push(stored(id, label.text(1)?)?),
                         _ => record.feedback.push(stored(id, label.text(1)?)?),

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ragtrial_core::{Error, Result};
-use rusqlite::types::{ToSqlOutput, ValueRef};
+use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{CachedStatement, Connection, ToSql, TransactionBehavior, params_from_iter};
 
 use super::PATIENCE;
@@ -38,8 +38,11 @@ impl Sqlite {
             })
         });
         open.map_err(|cause: Box<dyn std::error::Error>| {
-            Error::input(format!("cannot open the audit log {}: {cause}", path.display()))
-                .with_help("name another file with --database")
+            Error::input(format!(
+                "cannot open the audit log {}: {cause}",
+                path.display()
+            ))
+            .with_help("name another file with --database")
         })
     }
 
@@ -61,7 +64,8 @@ impl Sqlite {
             let all = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let mut changed = 0;
             for statement in &statements {
-                changed += prepare(&all, statement)?.execute(params_from_iter(&statement.values))?;
+                changed +=
+                    prepare(&all, statement)?.execute(params_from_iter(&statement.values))?;
             }
             all.commit().map(|()| changed as u64)
         })
@@ -88,7 +92,9 @@ fn connect(path: &Path) -> rusqlite::Result<Connection> {
 fn migrate(connection: &mut Connection) -> Result<(), Box<dyn std::error::Error>> {
     let all = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     all.execute_batch(CREATE_VERSIONS)?;
-    all.execute_batch(&migrations_after(all.query_row(VERSION, [], |row| row.get(0))?)?)?;
+    all.execute_batch(&migrations_after(
+        all.query_row(VERSION, [], |row| row.get(0))?,
+    )?)?;
     Ok(all.commit()?)
 }
 
@@ -102,7 +108,9 @@ async fn on_a_thread<T: Send + 'static>(
 ) -> Result<T, String> {
     let connection = Arc::clone(connection);
     let work = move || work(&mut connection.lock().unwrap_or_else(PoisonError::into_inner));
-    let done = tokio::task::spawn_blocking(work).await.map_err(|cause| cause.to_string())?;
+    let done = tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|cause| cause.to_string())?;
     done.map_err(|cause| cause.to_string())
 }
 
@@ -116,11 +124,11 @@ fn cell(value: ValueRef) -> rusqlite::Result<Cell> {
 }
 
 impl ToSql for Cell {
-    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+    fn to_sql(&self, to: Assign) -> rusqlite::Result<()> {
         match self {
-            Self::Text(text) => text.to_sql(),
-            Self::Integer(number) => number.to_sql(),
-            Self::Real(number) => number.to_sql(),
+            Self::Text(text) => text.to_sql(to),
+            Self::Integer(number) => number.to_sql(to),
+            Self::Real(number) => number.to_sql(to),
         }
     }
 }

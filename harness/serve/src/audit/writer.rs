@@ -55,9 +55,16 @@ pub async fn expire(database: Arc<Database>, retention: Duration) {
     let pause = (retention / 10).clamp(Duration::from_millis(100), Duration::from_secs(60));
     loop {
         let before = Cell::Integer(stamp::now().saturating_sub(stamp::micros(retention)));
-        let deleted = database.commit(vec![Statement::new(DELETE_SOME_OLD, [before])]).await;
+        let deleted = database
+            .commit(vec![Statement::new(DELETE_SOME_OLD, [before])])
+            .await;
         // A short pause between batches lets requests write.
         let is_behind = health.note(deleted).is_some_and(|deleted| deleted > 0);
-        tokio::time::sleep(if is_behind { Duration::from_millis(10) } else { pause }).await;
+        tokio::time::sleep(if is_behind {
+            Duration::from_millis(10)
+        } else {
+            pause
+        })
+        .await;
     }
 }

@@ -18,7 +18,10 @@ pub async fn one(
     tenant: Tenant,
     Sent(request): Sent<Request>,
 ) -> Result<Json<Detection>, Problem> {
-    service.detect(&mut Visit::new(tenant), &request).await.map(Json)
+    service
+        .detect(&mut Visit::new(tenant), &request)
+        .await
+        .map(Json)
 }
 
 pub async fn batch(

@@ -59,8 +59,16 @@ fn since(text: &str) -> Result<i64, Problem> {
 
 /// The newest review's word, or else the newest of an end user.
 fn label(record: &Record) -> Option<(bool, &'static str)> {
-    let reviewed = record.reviews.iter().rev().find_map(|review| review.hallucinated);
-    let said = record.feedback.iter().rev().find_map(|feedback| feedback.hallucinated);
+    let reviewed = record
+        .reviews
+        .iter()
+        .rev()
+        .find_map(|review| review.hallucinated);
+    let said = record
+        .feedback
+        .iter()
+        .rev()
+        .find_map(|feedback| feedback.hallucinated);
     (reviewed.map(|label| (label, "reviewer"))).or(said.map(|label| (label, "user")))
 }
 
@@ -72,9 +80,17 @@ fn row(record: &Record, wanted: Option<Labels>) -> Option<Value> {
         _ => {}
     }
     let contexts = request.passages();
-    let contexts = contexts.as_ref().map(|all| Vec::from_iter(all.iter().map(Arc::as_ref)));
-    let marked = record.reviews.last().into_iter().flat_map(|review| &review.claims);
-    let unsupported = marked.filter(|claim| !claim.supported).filter_map(|claim| claim.span);
+    let contexts = contexts
+        .as_ref()
+        .map(|all| Vec::from_iter(all.iter().map(Arc::as_ref)));
+    let marked = record
+        .reviews
+        .last()
+        .into_iter()
+        .flat_map(|review| &review.claims);
+    let unsupported = marked
+        .filter(|claim| !claim.supported)
+        .filter_map(|claim| claim.span);
     let feedback = || record.feedback.iter().rev();
     // A reviewer who found the answer sound has overruled its correction.
     let correction = feedback().find_map(|feedback| feedback.correction.as_ref());

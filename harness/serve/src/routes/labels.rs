@@ -32,7 +32,9 @@ pub async fn queue(
         return Err(Problem::invalid("limit: it must be from 1 to 100"));
     }
     let audit = &service.audit;
-    let (records, _) = audit.page(&tenant, Selection::Queued, Cursor::default(), query.limit).await?;
+    let (records, _) = audit
+        .page(&tenant, Selection::Queued, Cursor::default(), query.limit)
+        .await?;
     let waiting = audit.waiting(&tenant).await?;
     Ok(Json(Queue { waiting, records }))
 }
@@ -42,7 +44,10 @@ pub async fn feedback(
     tenant: Tenant,
     Sent(mut feedback): Sent<Feedback>,
 ) -> Result<Json<Receipt>, Problem> {
-    if feedback.rating.is_some_and(|rating| !(1..=5).contains(&rating)) {
+    if feedback
+        .rating
+        .is_some_and(|rating| !(1..=5).contains(&rating))
+    {
         return Err(Problem::invalid("rating: it must be from 1 to 5"));
     }
     // A form sends an empty string for a field that was left alone.
@@ -52,7 +57,9 @@ pub async fn feedback(
     let is_corrected = feedback.correction.is_some();
     let hallucinated = feedback.hallucinated.or(is_corrected.then_some(true));
     if hallucinated.is_none() && feedback.rating.is_none() && feedback.comment.is_none() {
-        return Err(Problem::invalid("give a rating, hallucinated, a correction or a comment"));
+        return Err(Problem::invalid(
+            "give a rating, hallucinated, a correction or a comment",
+        ));
     }
     feedback.hallucinated = hallucinated;
 
@@ -61,7 +68,10 @@ pub async fn feedback(
     let is_disputed = hallucinated.is_some_and(|said| said != is_flagged)
         || feedback.rating.is_some_and(|rating| rating <= POOR);
     let queues = is_disputed && record.reviews.is_empty();
-    service.audit.add_feedback(&record, &feedback, queues).await?;
+    service
+        .audit
+        .add_feedback(&record, &feedback, queues)
+        .await?;
     Ok(receipt(record, hallucinated))
 }
 
@@ -71,7 +81,10 @@ pub async fn review(
     Sent(mut review): Sent<Review>,
 ) -> Result<Json<Receipt>, Problem> {
     let record = service.audit.find(&tenant, &review.request_id).await?;
-    let claims = record.result["detected_claims"].as_array().into_iter().flatten();
+    let claims = record.result["detected_claims"]
+        .as_array()
+        .into_iter()
+        .flatten();
     let spans = claims.map(|claim| Span::deserialize(&claim["span"]).ok());
     complete(&mut review, &Vec::from_iter(spans)).map_err(Problem::invalid)?;
     service.audit.add_review(&record, &review).await?;
@@ -90,7 +103,8 @@ fn complete(review: &mut Review, spans: &[Option<Span>]) -> Result<(), String> {
     let mut is_marked = vec![false; spans.len()];
     for claim in &mut review.claims {
         let (index, all) = (claim.index, spans.len());
-        let absent = || format!("claims: the answer has {all} claims, so none has the index {index}");
+        let absent =
+            || format!("claims: the answer has {all} claims, so none has the index {index}");
         claim.span = *spans.get(index).ok_or_else(absent)?;
         if std::mem::replace(&mut is_marked[index], true) {
             return Err(format!("claims: the index {index} is marked twice"));

@@ -40,6 +40,9 @@ pub fn all(service: Arc<Service>) -> Router {
         .method_not_allowed_fallback(async move || {
             Code::WrongMethod.because("the route does not take this method", help)
         })
-        .layer(middleware::from_fn_with_state(Arc::clone(&service), guard::observe))
+        .layer(middleware::from_fn_with_state(
+            Arc::clone(&service),
+            guard::observe,
+        ))
         .with_state(service)
 }

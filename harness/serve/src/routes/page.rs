@@ -6,16 +6,37 @@ use axum::response::Redirect;
 use axum::routing::get;
 
 const FILES: [(&str, &str, &str); 4] = [
-    ("/review", "text/html", include_str!("../../page/review.html")),
-    ("/review.css", "text/css", include_str!("../../page/review.css")),
-    ("/review.js", "text/javascript", include_str!("../../page/review.js")),
-    ("/words.js", "text/javascript", include_str!("../../page/words.js")),
+    (
+        "/review",
+        "text/html",
+        include_str!("../../page/review.html"),
+    ),
+    (
+        "/review.css",
+        "text/css",
+        include_str!("../../page/review.css"),
+    ),
+    (
+        "/review.js",
+        "text/javascript",
+        include_str!("../../page/review.js"),
+    ),
+    (
+        "/words.js",
+        "text/javascript",
+        include_str!("../../page/words.js"),
+    ),
 ];
 
 pub fn files<S: Clone + Send + Sync + 'static>() -> Router<S> {
     let home = Router::new().route("/", get(async || Redirect::to("review")));
     FILES.into_iter().fold(home, |routes, (path, kind, text)| {
-        let file = async move || ([(header::CONTENT_TYPE, format!("{kind}; charset=utf-8"))], text);
+        let file = async move || {
+            (
+                [(header::CONTENT_TYPE, format!("{kind}; charset=utf-8"))],
+                text,
+            )
+        };
         routes.route(path, get(file))
     })
 }

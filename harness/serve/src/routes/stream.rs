@@ -29,7 +29,10 @@ pub async fn open(
         Code::Malformed.because(cause.body_text(), "connect to this route as a WebSocket")
     })?;
     let most = service.options.max_body;
-    let upgrade = upgrade.max_message_size(most).max_frame_size(most).read_buffer_size(16 << 10);
+    let upgrade = upgrade
+        .max_message_size(most)
+        .max_frame_size(most)
+        .read_buffer_size(16 << 10);
     Ok(upgrade.on_upgrade(move |socket| async move {
         let stream = Stream {
             service: service.0,
@@ -69,10 +72,15 @@ impl Stream {
     async fn follow(&mut self) -> Result<Event, Problem> {
         let mut request: Request = self.next().await?;
         if !request.logprobs.is_empty() {
-            return Err(Problem::invalid("logprobs: a stream takes none; use /detect"));
+            return Err(Problem::invalid(
+                "logprobs: a stream takes none; use /detect",
+            ));
         }
         request.example()?;
-        let (most, mut size) = (self.service.options.max_body, json!(request).to_string().len());
+        let (most, mut size) = (
+            self.service.options.max_body,
+            json!(request).to_string().len(),
+        );
         loop {
             // What has arrived during a check is all taken in before the next.
             let piece: Piece = match self.next().now_or_never() {
@@ -111,7 +119,9 @@ impl Stream {
         };
         let service = Arc::clone(&self.service);
         service.rates.pace(&self.visit.tenant).await;
-        let assessment = service.assess(&mut self.visit, &so_far, self.checked).await?;
+        let assessment = service
+            .assess(&mut self.visit, &so_far, self.checked)
+            .await?;
         let new = self.new_warnings(&assessment);
         self.warnings.extend(new.iter().cloned());
         self.checked = to;
@@ -137,7 +147,10 @@ impl Stream {
         };
         let mut warnings = Vec::new();
         for claim in &assessment.detected_claims {
-            let verdict = claim.verdict.as_deref().filter(|verdict| *verdict != "supported");
+            let verdict = claim
+                .verdict
+                .as_deref()
+                .filter(|verdict| *verdict != "supported");
             if let Some((verdict, support)) = verdict.zip(claim.support) {
                 let reason = claim.reason.as_deref().unwrap_or(verdict);
                 warnings.push(Warning {
@@ -148,7 +161,10 @@ impl Stream {
         }
         let overlap = |a: Span, b: Span| a.start < b.end && b.start < a.end;
         for flag in &assessment.flagged_spans {
-            if !warnings.iter().any(|warning| overlap(warning.span, flag.span)) {
+            if !warnings
+                .iter()
+                .any(|warning| overlap(warning.span, flag.span))
+            {
                 warnings.push(warning(&flag.text, flag.span, flag.risk, &flag.reason));
             }
         }
@@ -194,7 +210,8 @@ fn whole_sentences(response: &str) -> &str {
     let Some(answer) = text::after_reasoning(response) else {
         return "";
     };
-    let begun = |range: &std::ops::Range<usize>| answer[range.clone()].contains(char::is_alphabetic);
+    let begun =
+        |range: &std::ops::Range<usize>| answer[range.clone()].contains(char::is_alphabetic);
     let sentences = text::sentences(answer);
     match sentences.iter().rposition(begun) {
         Some(last @ 1..) => &response[..response.len() - answer.len() + sentences[last - 1].end],
@@ -216,7 +233,10 @@ mod tests {
             ("Dr. Lee", ""),
             ("桥很长。它", "桥很长。"),
             ("<think>One. Two. Three", ""),
-            ("<think>One. Two.</think>It is long. It", "<think>One. Two.</think>It is long."),
+            (
+                "<think>One. Two.</think>It is long. It",
+                "<think>One. Two.</think>It is long.",
+            ),
         ] {
             assert_eq!(whole_sentences(response), whole, "{response}");
         }

@@ -24,7 +24,10 @@ use crate::problem::{Code, Problem};
 /// An error names the field at fault.
 pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T, Problem> {
     let malformed = |cause: &serde_json::Error| {
-        Code::Malformed.because(format!("this is not JSON: {cause}"), "send one object, in UTF-8")
+        Code::Malformed.because(
+            format!("this is not JSON: {cause}"),
+            "send one object, in UTF-8",
+        )
     };
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     let mut reader = serde_json::Deserializer::from_slice(json);

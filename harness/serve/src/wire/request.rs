@@ -29,15 +29,26 @@ pub struct Request {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub action: Option<AfterAction>,
     /// Other answers of the same model to the same prompt, for sampling detectors.
-    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    #[serde(
+        default,
+        deserialize_with = "or_default",
+        skip_serializing_if = "Vec::is_empty"
+    )]
     pub samples: Vec<String>,
     /// The answer's tokens, as in OpenAI's `logprobs.content`, for `token-uncertainty`.
-    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    #[serde(
+        default,
+        deserialize_with = "or_default",
+        skip_serializing_if = "Vec::is_empty"
+    )]
     pub logprobs: Vec<Token>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "expected a string, or a list of strings or of objects with `text`")]
+#[serde(
+    untagged,
+    expecting = "expected a string, or a list of strings or of objects with `text`"
+)]
 pub enum Context {
     One(String),
     Many(Vec<Given>),
@@ -68,7 +79,11 @@ pub enum PassageId {
 pub struct Token {
     pub token: String,
     pub logprob: f64,
-    #[serde(default, deserialize_with = "or_default", skip_serializing_if = "Vec::is_empty")]
+    #[serde(
+        default,
+        deserialize_with = "or_default",
+        skip_serializing_if = "Vec::is_empty"
+    )]
     pub top_logprobs: Vec<Token>,
 }
 
@@ -107,12 +122,18 @@ impl Request {
     /// The request as a row of a dataset would give it.
     pub fn example(&self) -> Result<Example, Problem> {
         let (contexts, mut ids) = (self.passages(), HashSet::new());
-        if let Some(twice) = contexts.iter().flatten().find(|p| !ids.insert(p.id.clone())) {
+        if let Some(twice) = contexts
+            .iter()
+            .flatten()
+            .find(|p| !ids.insert(p.id.clone()))
+        {
             let cause = format!("context: two passages have the id {:?}", twice.id);
             return Err(Problem::invalid(cause));
         }
         if self.prompt.trim().is_empty() && contexts.as_ref().is_none_or(Vec::is_empty) {
-            return Err(Problem::invalid("prompt: it may be empty only beside a context"));
+            return Err(Problem::invalid(
+                "prompt: it may be empty only beside a context",
+            ));
         }
         let mut tokens = (self.logprobs.iter()).flat_map(|t| t.top_logprobs.iter().chain([t]));
         // Servers round a sure token's to just above 0.
