@@ -1,6 +1,7 @@
 //! Folders of documents, chunkers as arms, and gold evidence by source span.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use ragtrial_data::folder::{SummaryRow, TrialRow};
 use serde_json::json;
@@ -24,6 +25,22 @@ fn the_chunkers_example_scores_every_arm_against_the_same_evidence() {
     assert_eq!(gold.len(), 12);
     let report = sandbox.read("out/report.md");
     assert!(report.contains("no single chunk holds") && !report.contains("not in the parsed text"));
+    let replay = [
+        "run",
+        &config("chunkers"),
+        "--replay",
+        "out",
+        "--out",
+        "again",
+    ];
+    sandbox.ragtrial(&replay).succeeds();
+    let scores = |out| {
+        sandbox
+            .files(out)
+            .remove(Path::new("scores.parquet"))
+            .unwrap()
+    };
+    assert!(scores("out") == scores("again"));
 }
 
 #[test]

@@ -93,7 +93,10 @@ fn the_answer_comes_back_cited_annotated_corrected_or_rejected() {
         result == "annotated" && text.contains("unverified"),
         "{result}: {text}"
     );
-    assert_eq!(acted("correct"), ("corrected".to_owned(), format!("{SOUND} [1]")));
+    assert_eq!(
+        acted("correct"),
+        ("corrected".to_owned(), format!("{SOUND} [1]"))
+    );
     let (result, text) = acted("reject");
     assert!(
         result == "rejected" && !text.contains("Penguins"),

@@ -177,17 +177,24 @@ fn a_broken_chat_is_refused_with_its_line_and_its_message() {
 fn without_a_model_span_the_root_span_gives_the_question_and_the_answer() {
     let kind = "openinference.span.kind";
     let (input, output) = ("input.value", "output.value");
-    let file = otlp(&[
-        &[(kind, "TOOL"), (input, ARGUMENTS), (output, OPENED)],
-        &[(kind, "AGENT"), (input, ASKED), (output, WRONG)],
-    ]);
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("trace.json", file.to_string())
-        .write("spec.yaml", "dataset: trace.json\njudges: [lexical]\n");
-    sandbox.run("spec.yaml", "out", &[]).succeeds();
-    let trial = sandbox.rows::<TrialRow>("out").remove(0);
-    assert_eq!(trial.question, ASKED);
-    assert_eq!(trial.answer.as_deref(), Some(WRONG));
-    assert_eq!(sandbox.mean("out", "trajectory_error_rate", None), 1.0);
+    let document = "retrieval.documents.0.document.content";
+    for work in [
+        [(kind, "TOOL"), (input, ARGUMENTS), (output, OPENED)],
+        [
+            (kind, "RETRIEVER"),
+            (input, "a rewritten query"),
+            (document, OPENED),
+        ],
+    ] {
+        let file = otlp(&[&work, &[(kind, "AGENT"), (input, ASKED), (output, WRONG)]]);
+        let sandbox = Sandbox::new();
+        sandbox
+            .write("trace.json", file.to_string())
+            .write("spec.yaml", "dataset: trace.json\njudges: [lexical]\n");
+        sandbox.run("spec.yaml", "out", &[]).succeeds();
+        let trial = sandbox.rows::<TrialRow>("out").remove(0);
+        assert_eq!(trial.question, ASKED);
+        assert_eq!(trial.answer.as_deref(), Some(WRONG));
+        assert_eq!(sandbox.mean("out", "trajectory_error_rate", None), 1.0);
+    }
 }

@@ -177,6 +177,7 @@ fn span(value: &Value) -> Span {
 
 fn cells(id: String, mut spans: Vec<Span>) -> Map<String, Value> {
     spans.sort_by_key(|span| span.end);
+    let mut from_root = None;
     // Where the model's calls were not traced, the root span still has the question and the answer.
     if !spans.iter().any(|s| matches!(s.work, Work::Model { .. }))
         && let Some(root) = spans.iter_mut().rfind(|span| span.exchange.is_some())
@@ -187,6 +188,7 @@ fn cells(id: String, mut spans: Vec<Span>) -> Map<String, Value> {
             reply: Message::of(&json!({"role": "assistant", "content": answered})),
             tools: Vec::new(),
         };
+        from_root = Some(asked);
     }
     let (mut query, mut asked, mut is_agent) = (None, None, false);
     let (mut retrieved, mut reranked) = (None::<Vec<Value>>, None);
@@ -210,7 +212,7 @@ fn cells(id: String, mut spans: Vec<Span>) -> Map<String, Value> {
     let question = if is_agent {
         asked.or(query)
     } else {
-        query.or(asked)
+        from_root.or(query).or(asked)
     };
     let trace = trace(&spans, question.as_deref());
     let mut contexts = reranked.or(retrieved);
