@@ -56,8 +56,10 @@ pub fn misread() -> Value {
     )
 }
 
-/// Each chat, with its first wrong step, that step's kind and the rule that should find it.
-pub fn planted() -> Vec<(Value, Option<(u32, &'static str, &'static str)>)> {
+/// The first wrong step, its kind, and the rule that should find it.
+type Fault = (u32, &'static str, &'static str);
+
+pub fn planted() -> Vec<(Value, Option<Fault>)> {
     let order = "What is the status of order 7714?";
     let get = |id: u32, result| call("get_order", json!({"order_id": id}), result);
     let set = call(

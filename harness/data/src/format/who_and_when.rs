@@ -93,8 +93,7 @@ fn example(run: Run, path: &Path, row: u64) -> Result<Example> {
     let stem = path.file_stem().map(|stem| stem.display().to_string());
     let parts = [system.clone(), stem, (row > 1).then(|| row.to_string())];
     let last = run.history.last().map(|turn| turn.content.as_str());
-    let answer =
-        last.and_then(|text| Some(text.rsplit_once(FINAL_ANSWER)?.1.trim().lines().next()?));
+    let answer = last.and_then(|text| text.rsplit_once(FINAL_ANSWER)?.1.trim().lines().next());
     let answer = answer.map(str::to_owned);
     let mut trace = Trace {
         wrong_agent: run.mistake_agent,

@@ -69,5 +69,6 @@ pub fn arm(name: &str, top_k: usize) -> ArmFacts {
         }],
         labels: Some(LabelSource::Gold),
         notes: vec!["Two passages were longer than the judge's window and were split.".into()],
+        ..ArmFacts::default()
     }
 }
