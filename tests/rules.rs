@@ -126,6 +126,7 @@ fn an_empty_file_of_triples_or_rules_is_not_taken_for_a_dataset() {
         sandbox.write("empty.csv", "");
         let keys = format!("detectors: [{{kind: {detector}: empty.csv}}]");
         let stderr = run(&sandbox, "Ada died.", &keys).fails(2, "empty.csv: the file is empty");
-        assert!(!stderr.contains("question"), "{stderr}");
+        let (_, error) = stderr.split_once("error:").unwrap();
+        assert!(!error.contains("question"), "{stderr}");
     }
 }

@@ -178,7 +178,10 @@ mod tests {
         let code: String = code.split("\\\n").map(str::trim_start).collect();
         for Pattern { from, .. } in chinese().0.values().flatten() {
             let (start, holes) = pieces(from);
-            for words in holes.map(|(_, after)| after).chain([start]) {
+            // The code words a count of samples apart from its sentence.
+            let parts = holes.map(|(_, after)| after).chain([start]);
+            let parts = parts.flat_map(|part| part.split("1 sample"));
+            for words in parts.map(|part| part.trim_start_matches(" samples")) {
                 let words = words.trim_matches([' ', ':', ',', ';', '.', '"', '“', '”']);
                 assert!(code.contains(words), "{words:?} of {from:?}");
             }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// How a hybrid joins its parts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "kebab-case")]
 pub enum RankFusion {
     #[default]
     Weights,

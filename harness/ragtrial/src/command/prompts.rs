@@ -19,7 +19,7 @@ pub fn execute(name: Option<&str>, as_json: bool) -> Result<(), Error> {
         (None, false) => built_in_prompts().into_iter().try_for_each(|prompt| {
             let (name, purpose) = (prompt.name, prompt.purpose);
             let variables = prompt.variable_names().join(", ");
-            output::print(format_args!("{name:14}for {purpose} ({variables})"))
+            output::print(format_args!("{name:17} for {purpose} ({variables})"))
         }),
     }
 }
