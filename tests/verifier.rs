@@ -78,3 +78,39 @@ fn without_its_model_score_stops_and_names_a_judge_that_needs_none() {
     assert!(!sandbox.path("out/summary.json").exists());
     offline(&["--judge", "lexical"]).succeeds();
 }
+
+#[test]
+fn an_answer_in_another_script_than_the_calibrations_is_noted_and_stops_no_run() {
+    if !hub_is_reachable() {
+        return;
+    }
+    let row = |number: u32| {
+        let (fact, is_wrong) = (
+            format!("Bridge {number} is made of stone."),
+            number % 2 == 1,
+        );
+        let answer = if is_wrong {
+            "It is made of steel."
+        } else {
+            &fact
+        };
+        json!({"question": "", "contexts": [fact], "answer": answer, "hallucinated": is_wrong})
+    };
+    let spec = "dataset: rows.jsonl\ndetectors: [{kind: fusion, calibration: calibration.json}]";
+    let sandbox = Sandbox::new();
+    sandbox
+        .write_rows("rows.jsonl", (0..40).map(row))
+        .write("spec.yaml", spec);
+    sandbox.ragtrial(&["calibrate", "spec.yaml"]).succeeds();
+    let chinese = json!({"question": "", "contexts": ["大桥是石桥。"], "answer": "大桥是石桥。"});
+    for (last, is_noted) in [(row(51), false), (chinese, true)] {
+        sandbox.write_rows("rows.jsonl", [row(50), last]);
+        sandbox.run("spec.yaml", "out", &[]).succeeds();
+        assert_eq!(
+            sandbox
+                .read("out/manifest.json")
+                .contains("are not calibrated"),
+            is_noted
+        );
+    }
+}

@@ -24,12 +24,12 @@ ON_THE_VERIFIER: list[Any] = [
 ]
 
 SOURCES: dict[str, tuple[int | None, int]] = {
-    "ragtruth": (None, 25),
-    "faithbench": (20, 10),
-    "halueval": (100, 100),
-    "expertqa": (60, 60),
-    "uhgeval": (75, 75),
-    "wikibio": (20, 20),
+    "ragtruth": (None, None),
+    "faithbench": (None, None),
+    "halueval": (None, None),
+    "expertqa": (None, None),
+    "uhgeval": (200, 200),
+    "wikibio": (None, None),
 }
 """How many held-out sources `verifier` and `nli` read. None is all."""
 

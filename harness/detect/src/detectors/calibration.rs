@@ -7,6 +7,11 @@ use ragtrial_core::manifest::{JudgeFacts, ModelFacts};
 use ragtrial_core::{Error, Result};
 use serde_json::Value;
 
+use crate::scripts_read_by;
+
+const OTHER_SCRIPT: &str = "Some text is in a script that a calibration was not fitted on, so \
+    another model reads it and its risks are not calibrated. Calibrate on such answers too.";
+
 pub fn read(path: &Path) -> Result<Calibration> {
     let unreadable = |cause: String| {
         Error::cannot_read(path, cause).with_help("name a file that `ragtrial calibrate` wrote")
@@ -42,7 +47,8 @@ pub fn check(path: &Path, part: &FittedPart, detector: &JudgeFacts) -> Result<()
     let was_fitted = |model: &ModelFacts| {
         (fitted.models.iter()).any(|old| (&old.name, &old.sha256) == (&model.name, &model.sha256))
     };
-    if !detector.models.is_empty() && detector.models.iter().all(was_fitted) {
+    let is_allowed = |model| was_fitted(model) || is_for_another_script(model, part);
+    if !detector.models.is_empty() && detector.models.iter().all(is_allowed) {
         fitted.models.clone_from(&detector.models);
     }
     let Some((what, fitted, now)) = fitted.difference(detector) else {
@@ -57,4 +63,30 @@ pub fn check(path: &Path, part: &FittedPart, detector: &JudgeFacts) -> Result<()
         or_none(now),
     ))
     .with_help("set the detector up as it was, or run `ragtrial calibrate` again"))
+}
+
+/// What a run must say when one of these parts reads a script that the fit never met.
+pub fn note<'a>(
+    file: &Calibration,
+    mut parts: impl Iterator<Item = &'a JudgeFacts>,
+) -> Option<String> {
+    let is_beyond = |detector: &JudgeFacts| {
+        let mut fitted = file
+            .parts
+            .iter()
+            .filter(|part| part.fitted_for.name == detector.name);
+        fitted.any(|part| {
+            detector
+                .models
+                .iter()
+                .any(|model| is_for_another_script(model, part))
+        })
+    };
+    parts.any(is_beyond).then(|| OTHER_SCRIPT.to_owned())
+}
+
+fn is_for_another_script(model: &ModelFacts, part: &FittedPart) -> bool {
+    let (met, reads) = (&part.fitted_for.models, std::slice::from_ref(model));
+    (scripts_read_by(met).zip(scripts_read_by(reads)))
+        .is_some_and(|(met, reads)| !(met.0 && reads.0 || met.1 && reads.1))
 }

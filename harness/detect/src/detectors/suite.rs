@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use futures::future::BoxFuture;
 use indexmap::IndexMap;
+use ragtrial_core::calibration::Calibration;
 use ragtrial_core::hash::sha256;
 use ragtrial_core::manifest::JudgeFacts;
 use ragtrial_core::spec::DetectorKind;
@@ -14,7 +15,7 @@ use serde_json::{Value, json};
 use super::cascade::Cascade;
 use super::fusion::Fusion;
 use super::judged::Judged;
-use super::{Detector, Entry, Subject, Workshop, build};
+use super::{Detector, Entry, Subject, Workshop, build, calibration};
 
 #[derive(Default)]
 pub struct Suite(Vec<Member>);
@@ -139,19 +140,27 @@ impl Member {
     }
 
     fn notes(&self) -> Vec<String> {
+        if let Method::Alone(detector) = &self.method {
+            return detector.notes();
+        }
+        let parts = self.members().iter();
+        let facts = parts.clone().map(|part| &part.facts);
+        let own = self
+            .calibration()
+            .and_then(|file| calibration::note(file, facts));
+        parts.flat_map(Self::notes).chain(own).collect()
+    }
+
+    fn calibration(&self) -> Option<&Calibration> {
         match &self.method {
-            Method::Alone(detector) => detector.notes(),
-            _ => self.members().iter().flat_map(Self::notes).collect(),
+            Method::Alone(_) => None,
+            Method::Fusion(fusion) => fusion.calibration(),
+            Method::Cascade(cascade) => cascade.calibration.as_ref(),
         }
     }
 
     fn was_fitted_on(&self, question: &str, answer: &str) -> bool {
-        let calibration = match &self.method {
-            Method::Alone(_) => None,
-            Method::Fusion(fusion) => fusion.calibration(),
-            Method::Cascade(cascade) => cascade.calibration.as_ref(),
-        };
-        calibration.is_some_and(|fitted| fitted.was_fitted_on(question, answer))
+        (self.calibration()).is_some_and(|fitted| fitted.was_fitted_on(question, answer))
             || (self.members().iter()).any(|member| member.was_fitted_on(question, answer))
     }
 

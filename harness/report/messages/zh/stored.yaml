@@ -68,6 +68,8 @@ note:
     to: "{all} 条标准证据中有 {n} 条所指的文档不在语料中，涉及样本 {ids}"
   - from: A calibration was fitted on answers that are scored here, so its detector looks better than it is. Report on other data.
     to: 校准文件是在本次评分的回答上拟合的，因此相应检测器的结果偏于乐观。请换用其他数据来报告。
+  - from: Some text is in a script that a calibration was not fitted on, so another model reads it and its risks are not calibrated. Calibrate on such answers too.
+    to: 部分文本所用的文字不在校准数据之内，因而由另一个模型读取，其风险未经校准。请把这类回答也加入校准数据。
   - from: "The samples of `{kind}` were identical for every question. If their source ignores the temperature or caches its replies, a low risk means nothing."
     to: "`{kind}` 对每个问题得到的采样回答都完全相同。如果其来源忽略温度或缓存了回复，低风险不说明任何问题。"
   - from: "The source of the samples of `{kind}` took no temperature, so they vary only as much as it does by itself."
