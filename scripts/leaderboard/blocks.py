@@ -81,20 +81,13 @@ class Blocks:
         } | {"Pooled": set(answers)}
 
     def ranking(self, name: str) -> str:
-        """A column of AUROC for each set of rows, so that figures in one column are paired."""
         results = self.results[name]
         views = dict(self.tasks) if name == "ragtruth" else {"All": set(results.answers)}
-        for title, judge in (("Subset", "verifier"), ("Rows of `nli`", "nli")):
-            if results.detectors[judge].asked not in views.values():
-                views[title] = results.detectors[judge].asked
         sizes = [results.size(ids) for ids in views.values()]
         rows, weak = [["Answers / hallucinated / sources", *sizes, "", "", "", ""]], []
         for detector in ORDER:
             found = results.detectors[detector]
-            cells = [
-                f"{results.auroc(detector, ids):.3f}" if ids <= found.asked else ""
-                for ids in views.values()
-            ]
+            cells = [f"{results.auroc(detector, ids):.3f}" for ids in views.values()]
             accuracy = self.accuracy(results, detector, found.asked) if found.flagged else ""
             rows.append([shown(detector), *cells, accuracy, *found.cost()])
             weak.append((results.auroc(detector, found.asked).side_of(0.5), detector))

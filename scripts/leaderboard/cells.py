@@ -23,35 +23,28 @@ ON_THE_VERIFIER: list[Any] = [
     {"kind": "cascade", "name": "cascade, fitted", "calibration": CALIBRATION},
 ]
 
-SOURCES: dict[str, tuple[int | None, int]] = {
-    "ragtruth": (None, None),
-    "faithbench": (None, None),
-    "halueval": (None, None),
-    "expertqa": (None, None),
-    "uhgeval": (200, 200),
-    "wikibio": (None, None),
-}
-"""How many held-out sources `verifier` and `nli` read. None is all."""
+SETS = ["ragtruth", "faithbench", "halueval", "expertqa", "uhgeval", "wikibio"]
 
-SAMPLING: dict[str, tuple[int | None, dict[str, Any]]] = {
-    "selfcheck, nli": (None, {"kind": "selfcheck"}),
-    "selfcheck, embedding": (None, {"kind": "selfcheck", "variant": "embedding"}),
-    "selfcheck, unigram mean": (None, {"kind": "selfcheck", "variant": "ngram"}),
-    "selfcheck, unigram max": (None, {"kind": "selfcheck", "variant": "ngram-max"}),
-    "semantic-entropy, entailment": (20, {"kind": "semantic-entropy", "samples": 5}),
-    "semantic-entropy, embedding": (None, {"kind": "semantic-entropy", "variant": "embedding"}),
+SAMPLING: dict[str, dict[str, Any]] = {
+    "selfcheck, nli": {"kind": "selfcheck"},
+    "selfcheck, embedding": {"kind": "selfcheck", "variant": "embedding"},
+    "selfcheck, unigram mean": {"kind": "selfcheck", "variant": "ngram"},
+    "selfcheck, unigram max": {"kind": "selfcheck", "variant": "ngram-max"},
+    "semantic-entropy, entailment": {"kind": "semantic-entropy", "samples": 5},
+    "semantic-entropy, embedding": {"kind": "semantic-entropy", "variant": "embedding"},
 }
-"""How many of WikiBio's biographies each reads. Nothing in them is fitted, so all may be drawn."""
+"""Nothing in them is fitted, so they read all of WikiBio's biographies."""
 
 TIMED: dict[str, int | None] = {
-    "verifier": 8,
-    "nli": 8,
+    "verifier": 12,
+    "nli": 12,
     "lexical": None,
     "logic": None,
     "novel-words": None,
     "length": None,
     "flag-all": None,
 }
+"""On how many of RAGTruth's test sources each is timed. None is all."""
 
 
 def slug(name: str) -> str:
@@ -73,23 +66,23 @@ def plan(sets: dict[str, LabelledSet]) -> dict[str, dict[str, Any]]:
 
     train = sets["ragtruth"].sources("fit", CALIBRATION_SOURCES)
     cells = {"calibration": spec("ragtruth", train, ["verifier", "lexical"], FUSED)}
-    for name, (for_verifier, for_nli) in SOURCES.items():
+    for name in SETS:
         labelled = sets[name]
         if labelled.fit and name != "wikibio":
             cells[f"{name}-fit"] = spec(name, labelled.fit, [], FLOORS)
         cells[f"{name}-free"] = spec(name, labelled.held_out, ["lexical"], ["logic", *FLOORS])
-        cells[f"{name}-nli"] = spec(name, labelled.sources("held-out", for_nli), ["nli"], [])
+        cells[f"{name}-nli"] = spec(name, labelled.held_out, ["nli"], [])
         cells[f"{name}-verifier"] = spec(
             name,
-            labelled.sources("held-out", for_verifier),
+            labelled.held_out,
             ["verifier"],
             [] if name == "wikibio" else ON_THE_VERIFIER,
         )
     wikibio = sets["wikibio"]
     biographies = wikibio.sources("held-out") + wikibio.sources("fit")
     cells["wikibio-floors"] = spec("wikibio-sentences", biographies, [], FLOORS)
-    for name, (most, detector) in SAMPLING.items():
-        cells[slug(name)] = spec("wikibio", biographies[:most], [], [{"name": name, **detector}])
+    for name, detector in SAMPLING.items():
+        cells[slug(name)] = spec("wikibio", biographies, [], [{"name": name, **detector}])
     for name, most in TIMED.items():
         sources = sets["ragtruth"].sources("held-out", most)
         cells[f"speed-{name}"] = spec("ragtruth", sources, [], [name])
