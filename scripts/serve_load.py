@@ -165,7 +165,7 @@ def main() -> None:
         rows = answers(options.ragtruth)[: None if tier == "rules" else options.answers]
         with tempfile.TemporaryDirectory() as folder:
             offline = offline_rate(rows, TIERS[tier], Path(folder))
-            print(f"{tier}: a run checks {offline:.2f} answers a second")
+            print(f"{tier}: a run checks {offline:.2f} answers a second", flush=True)
             command = [RAGTRIAL, "serve", "--json", "--listen", "0", "--detector", TIERS[tier]]
             command += ["--cache-ttl", "0", "--database", options.database or f"{folder}/audit"]
             with subprocess.Popen(command, stdout=subprocess.PIPE) as service:

@@ -1,8 +1,9 @@
 //! A bounded queue in front of the detector, which refuses at once what it could not serve in time.
 
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -12,7 +13,8 @@ use crate::problem::{Code, Problem};
 pub struct Admission {
     slots: Arc<Semaphore>,
     width: usize,
-    waiting: AtomicUsize,
+    /// When each waiting answer came, oldest first.
+    waiting: Mutex<VecDeque<Instant>>,
     most_waiting: usize,
     max_wait: Duration,
     /// How long a slot has lately been held, in microseconds.
@@ -27,14 +29,14 @@ pub struct Slot {
 }
 
 /// Gives up a place in the queue, also when the client leaves.
-struct Place<'a>(&'a AtomicUsize);
+struct Place<'a>(&'a Admission, Instant);
 
 impl Admission {
     pub fn new(width: usize, most_waiting: usize, max_wait: Duration) -> Self {
         Self {
             slots: Arc::new(Semaphore::new(width)),
             width,
-            waiting: AtomicUsize::new(0),
+            waiting: Mutex::default(),
             most_waiting,
             max_wait,
             pace: Arc::default(),
@@ -42,7 +44,11 @@ impl Admission {
     }
 
     pub fn waiting(&self) -> usize {
-        self.waiting.load(Relaxed)
+        self.queue().len()
+    }
+
+    fn queue(&self) -> MutexGuard<'_, VecDeque<Instant>> {
+        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub async fn enter(&self) -> Result<Slot, Problem> {
@@ -62,22 +68,33 @@ impl Admission {
     }
 
     async fn wait(&self) -> Option<OwnedSemaphorePermit> {
-        let ahead = self.waiting.fetch_add(1, Relaxed);
-        let _place = Place(&self.waiting);
-        let turn = Duration::from_micros(self.pace.load(Relaxed) / self.width as u64);
-        // The margin keeps an answer from waiting all that time only to be refused.
-        let expected = turn.mul_f64(1.5 * ahead as f64);
-        if ahead >= self.most_waiting || expected > self.max_wait {
-            return None;
-        }
+        let _place = self.join()?;
         let permit = Arc::clone(&self.slots).acquire_owned();
         tokio::time::timeout(self.max_wait, permit).await.ok()?.ok()
+    }
+
+    /// The margins keep an answer from waiting all that time only to be refused.
+    fn join(&self) -> Option<Place<'_>> {
+        let (mut queue, now) = (self.queue(), Instant::now());
+        let turn = Duration::from_micros(self.pace.load(Relaxed) / self.width as u64);
+        let by_pace = turn.mul_f64(1.5 * queue.len() as f64);
+        // The pace lags when load sets in, since answers that share a model slow each other.
+        let by_oldest = queue.front().map(|came| now.duration_since(*came) * 3);
+        let expected = by_pace.max(by_oldest.unwrap_or_default());
+        if queue.len() >= self.most_waiting || expected > self.max_wait {
+            return None;
+        }
+        queue.push_back(now);
+        Some(Place(self, now))
     }
 }
 
 impl Drop for Place<'_> {
     fn drop(&mut self) {
-        self.0.fetch_sub(1, Relaxed);
+        let mut queue = self.0.queue();
+        if let Some(own) = queue.iter().position(|came| *came == self.1) {
+            queue.remove(own);
+        }
     }
 }
 
@@ -124,6 +141,16 @@ mod tests {
         admission.pace.store(4_000_000_000, Relaxed);
         let mut first = Box::pin(admission.enter());
         assert!((&mut first).now_or_never().is_none());
+        assert!(is_refused_at_once(&admission));
+    }
+
+    #[tokio::test]
+    async fn a_queue_that_has_stalled_refuses_before_any_pace_is_known() {
+        let admission = Admission::new(1, 100, Duration::from_secs(3));
+        let _running = admission.enter().await.unwrap();
+        admission
+            .queue()
+            .push_back(Instant::now() - Duration::from_secs(2));
         assert!(is_refused_at_once(&admission));
     }
 }

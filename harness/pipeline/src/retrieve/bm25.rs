@@ -51,8 +51,14 @@ impl Bm25 {
                 scores[index as usize] += weight as f32;
             }
         }
-        let scores = scores.into_iter().map(f64::from).enumerate();
-        scores.filter(|(_, score)| *score > 0.0).collect()
+        // A filter's branch would be mispredicted for about every other passage.
+        let (mut found, mut kept) = (vec![(0, 0.0); scores.len()], 0);
+        for (index, score) in scores.into_iter().enumerate() {
+            found[kept] = (index, f64::from(score));
+            kept += usize::from(score > 0.0);
+        }
+        found.truncate(kept);
+        found
     }
 }
 

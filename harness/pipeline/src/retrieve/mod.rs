@@ -196,6 +196,11 @@ type Scores = Vec<(usize, f64)>;
 /// Best first. Ties keep the order of the passages.
 fn best(mut scores: Scores, count: usize) -> Scores {
     let order = |a: &(usize, f64), b: &(usize, f64)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+    // What is below the best of the first few cannot be among the best of all.
+    if let Some(first) = scores.get_mut(..count.saturating_add(1).saturating_mul(16)) {
+        let (_, &mut (_, floor), _) = first.select_nth_unstable_by(count, order);
+        scores.retain(|(_, score)| score.total_cmp(&floor).is_ge());
+    }
     if scores.len() > count {
         scores.select_nth_unstable_by(count, order);
         scores.truncate(count);
@@ -210,4 +215,20 @@ fn as_hits(passages: &[Arc<Passage>], scores: Scores) -> Vec<Hit> {
         score: Some(score),
     };
     scores.iter().map(hit).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_are_those_of_a_full_sort_however_many_tie() {
+        for (count, levels) in [(0, 7), (1, 1), (10, 3), (10, 997), (2000, 7)] {
+            let scores = Scores::from_iter((0..1000).map(|at| (at, (at * 7919 % levels) as f64)));
+            let mut sorted = scores.clone();
+            sorted.sort_by(|a, b| b.1.total_cmp(&a.1));
+            sorted.truncate(count);
+            assert_eq!(best(scores, count), sorted);
+        }
+    }
 }
