@@ -24,7 +24,6 @@ score() {
     "$ragtrial" score "$data/$path" --out "reports/benchmarks/$name" "$@"
 }
 
-score scifact beir-scifact --set retriever.kind=bm25 --set retriever.top_k=10
 score cmrc cmrc2018/cmrc2018_dev.json --set generator=extractive
 score rgb-zh rgb/zh_refine.json --set retriever=bm25 --set generator=extractive
 score rgb-zh-rejection rgb/zh_refine.json --set dataset.split=rejection --set retriever=bm25 \
