@@ -1,7 +1,7 @@
 # The known fixes, one at a time, against plain BM25 on HotpotQA's distractor setting.
 #   ragtrial run configs/hotpotqa-fixes.yaml --set dataset.path=hotpot_dev_distractor_v1.json
 name: hotpotqa-fixes
-dataset: {format: hotpotqa, split: dev, sample: 200}
+dataset: {format: hotpotqa, split: dev, sample: 100}
 models:
   embedder: local/sentence-transformers/all-MiniLM-L6-v2
   reranker: local/cross-encoder/ms-marco-MiniLM-L6-v2

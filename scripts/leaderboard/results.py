@@ -111,7 +111,8 @@ class Results:
         for (name, _), row in calls.items():
             found[name].tokens += row["input_tokens"]
             found[name].model_seconds += row["latency_ms"] / 1000
-        self.detectors |= found
+        # A later cell may have the same detector as a fusion's part, with its risks alone.
+        self.detectors = {**found, **self.detectors}
 
     def scored(self, ids: Iterable[str], *names: str) -> list[str]:
         return sorted(set(ids).intersection(*(self.detectors[name].risks for name in names)))
