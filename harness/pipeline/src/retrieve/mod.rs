@@ -216,19 +216,3 @@ fn as_hits(passages: &[Arc<Passage>], scores: Scores) -> Vec<Hit> {
     };
     scores.iter().map(hit).collect()
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_best_are_those_of_a_full_sort_however_many_tie() {
-        for (count, levels) in [(0, 7), (1, 1), (10, 3), (10, 997), (2000, 7)] {
-            let scores = Scores::from_iter((0..1000).map(|at| (at, (at * 7919 % levels) as f64)));
-            let mut sorted = scores.clone();
-            sorted.sort_by(|a, b| b.1.total_cmp(&a.1));
-            sorted.truncate(count);
-            assert_eq!(best(scores, count), sorted);
-        }
-    }
-}

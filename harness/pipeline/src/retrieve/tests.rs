@@ -122,3 +122,14 @@ async fn a_summary_is_withheld_when_one_of_its_passages_is_filtered_out() {
     let spec = json!({"kind": "communities", "filter": {"until": {"value": "2024-12-31"}}});
     assert_eq!(ids(&retrieve(spec, &corpus, "Red Harbour").await), ["0"]);
 }
+
+#[test]
+fn the_best_are_those_of_a_full_sort_however_many_tie() {
+    for (count, levels) in [(0, 7), (1, 1), (10, 3), (10, 997), (2000, 7)] {
+        let scores = Vec::from_iter((0..1000).map(|at| (at, (at * 7919 % levels) as f64)));
+        let mut sorted = scores.clone();
+        sorted.sort_by(|a, b| b.1.total_cmp(&a.1));
+        sorted.truncate(count);
+        assert_eq!(super::best(scores, count), sorted);
+    }
+}
