@@ -128,9 +128,7 @@ fn a_batched_run_replays_without_the_provider() {
 fn ctrl_c_says_that_the_batch_goes_on() {
     let setting = Setting::new("anthropic", 5);
     let child = setting.start_until(|account| account.polls > 0);
-    let mut kill = std::process::Command::new("sh");
-    kill.args(["-c", &format!("kill -INT {}", child.id())]);
-    assert!(kill.status().unwrap().success());
+    crate::fixture::signal(&child, "INT");
     let output = child.wait_with_output().unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
     assert!(said.contains("batch batch_0 goes on"), "{said}");

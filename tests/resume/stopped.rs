@@ -8,7 +8,7 @@ use std::sync::mpsc::{Sender, channel};
 
 use ragtrial_data::folder::TrialRow;
 
-use crate::fixture::{Endpoint, Finished, Reply, Sandbox, bridges};
+use crate::fixture::{Endpoint, Finished, Reply, Sandbox, bridges, signal};
 
 /// A run of 8 examples, one at a time, that waits for the judge's fifth reply.
 struct Held {
@@ -50,14 +50,7 @@ impl Held {
     }
 
     fn signal(&self, name: &str) {
-        let kill = format!("kill -s {name} {}", self.process.id());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &kill])
-                .status()
-                .unwrap()
-                .success()
-        );
+        signal(&self.process, name);
     }
 
     /// Returns once the process has said that it is stopping.

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use tempfile::TempDir;
 
-use super::client::{eventually, signal};
-use crate::fixture::{repository, tool};
+use super::client::eventually;
+use crate::fixture::{repository, signal, tool};
 
 pub struct Store {
     pub url: String,

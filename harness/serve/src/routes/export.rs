@@ -31,7 +31,7 @@ pub async fn dataset(
     };
     let (labels, until) = (query.labels, stamp::now());
     let selection = labels.map_or(Selection::All, |_| Selection::Commented);
-    let mut pages = Box::pin(stream::try_unfold(start, move |after| {
+    let pages = Box::pin(stream::try_unfold(start, move |after| {
         let (service, tenant) = (Arc::clone(&service), tenant.clone());
         async move {
             // A busy service would otherwise never let the export end.
@@ -44,10 +44,9 @@ pub async fn dataset(
             Ok((!records.is_empty()).then_some((lines, end)))
         }
     }));
+    let mut pages = pages.fuse();
     let first = pages.try_next().await?;
-    let has_more = first.is_some();
-    let rest = pages.take(if has_more { usize::MAX } else { 0 });
-    let rest = rest.map_err(|problem| io::Error::other(problem.error.message));
+    let rest = pages.map_err(|problem| io::Error::other(problem.error.message));
     let body = Body::from_stream(stream::iter(first.map(Ok)).chain(rest));
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], body))
 }

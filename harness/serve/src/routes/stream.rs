@@ -7,7 +7,7 @@ use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use futures::FutureExt;
-use ragtrial_core::text;
+use ragtrial_core::{VerdictKind, text};
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use tokio::time::timeout;
@@ -150,7 +150,7 @@ impl Stream {
             let verdict = claim
                 .verdict
                 .as_deref()
-                .filter(|verdict| *verdict != "supported");
+                .filter(|verdict| *verdict != VerdictKind::Supported.as_str());
             if let Some((verdict, support)) = verdict.zip(claim.support) {
                 let reason = claim.reason.as_deref().unwrap_or(verdict);
                 warnings.push(Warning {
