@@ -6,7 +6,6 @@ mod durability;
 mod guards;
 mod offline;
 mod review;
-mod stores;
 mod stream;
 
 use serde_json::{Value, json};

@@ -8,6 +8,9 @@ const FIRST_GLIBC_THAT_UNPACKS: (u32, u32) = (2, 36);
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    // `ragtrial init` holds these.
+    println!("cargo::rerun-if-changed=../../configs");
+    println!("cargo::rerun-if-changed=../../datasets");
     let is_native_glibc =
         var("TARGET") == var("HOST") && var("TARGET").is_ok_and(|name| name.ends_with("linux-gnu"));
     if is_native_glibc && glibc_version() >= Some(FIRST_GLIBC_THAT_UNPACKS) {

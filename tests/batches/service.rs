@@ -1,7 +1,6 @@
 //! A mock of OpenAI's and Anthropic's batch APIs on loopback, written from their documentation.
 
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
@@ -86,13 +85,7 @@ impl Service {
     }
 
     pub fn wait_until(&self, reached: impl Fn(&Account) -> bool) {
-        for _ in 0..6000 {
-            if reached(&self.account()) {
-                return;
-            }
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        panic!("the command never got that far");
+        crate::fixture::eventually("the command gets that far", || reached(&self.account()));
     }
 }
 

@@ -120,7 +120,7 @@ fn a_tight_budget_buys_whole_trials_and_running_again_keeps_them() {
             .fails(3, "has spent $1.90");
         sandbox.rows::<TrialRow>("out").len()
     });
-    // Each new trial may slip in between the two calls of the one before.
+    // On a busy machine a new trial may slip in between the two calls of the one before.
     assert!(done[0] >= 6 && done[1] == done[0], "{done:?}");
 }
 

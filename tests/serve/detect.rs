@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde_json::{Value, json};
 
-use super::client::{Service, eventually};
+use super::client::Service;
 use super::{CONTEXT, LEXICAL, SOUND, WRONG, asking, with};
-use crate::fixture::{Endpoint, Reply, Sandbox, repository};
+use crate::fixture::{Endpoint, Reply, Sandbox, eventually, repository};
 
 #[test]
 fn an_answer_gets_its_risk_its_claims_and_their_evidence() {

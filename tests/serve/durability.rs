@@ -7,10 +7,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::client::{Client, Service, eventually};
-use super::stores::Store;
+use super::client::{Client, Service};
 use super::{LEXICAL, SOUND, WRONG, asking, numbered};
-use crate::fixture::{Sandbox, repository, signal};
+use crate::fixture::{Sandbox, Store, eventually, repository, signal};
 
 /// What eight clients have been told so far.
 #[derive(Default)]

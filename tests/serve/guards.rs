@@ -6,10 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use reqwest::Method;
 use serde_json::json;
 
-use super::client::{KEYS, Service, eventually};
-use super::stores::Store;
+use super::client::{KEYS, Service};
 use super::{LEXICAL, SOUND, WRONG, asking, numbered};
-use crate::fixture::{Endpoint, Sandbox, signal};
+use crate::fixture::{Endpoint, Sandbox, Store, eventually, signal};
 
 #[test]
 fn another_address_than_loopback_needs_keys() {

@@ -5,9 +5,8 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::client::{KEYS, Service};
-use super::stores::Store;
 use super::{CONTEXT, LEXICAL, SOUND, WRONG, asking, numbered, with};
-use crate::fixture::{Finished, Sandbox, repository, tool};
+use crate::fixture::{Finished, Sandbox, Store, repository, tool};
 
 fn about(found: &Value, label: Value) -> Value {
     with(label, "request_id", found["request_id"].clone())

@@ -19,8 +19,9 @@ pub mod manifest;
 mod measured;
 mod meta;
 mod metric;
-mod rubric_name;
+mod own_name;
 mod score;
+mod shard;
 pub mod spec;
 pub mod suggest;
 pub mod text;
@@ -39,8 +40,9 @@ pub use knowledge::{Knowledge, Triple};
 pub use language::Language;
 pub use measured::{Checked, ClaimMatch, Grade, Measured, ReferenceChecks};
 pub use metric::{Direction, Metric};
-pub use rubric_name::RubricName;
+pub use own_name::OwnName;
 pub use score::{Reason, Score, Status};
+pub use shard::Shard;
 pub use trace::{Act, Event, FaultFamily, StepKind, Tool, ToolCall, Trace, TraceFault, Trajectory};
 pub use trial::{
     Answer, CallRecord, Citation, CitationCheck, Claim, Hit, Judgement, Observed, Stage, Step,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::spec::SystemRole;
-use crate::{AnswerScoring, Language, Metric};
+use crate::{AnswerScoring, Language, Metric, Shard};
 
 /// The version of the run folder's layout and tables.
 pub const FORMAT_VERSION: u32 = 1;
@@ -20,7 +20,18 @@ pub struct Manifest {
     /// The language of the report, unless another is asked for.
     #[serde(default)]
     pub language: Language,
+    /// `None` when the folder holds every example.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<ShardFacts>,
     pub arms: Vec<ArmFacts>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShardFacts {
+    #[serde(flatten)]
+    pub shard: Shard,
+    /// For each arm, what its system's replies held, which decided how they were scored.
+    pub replies: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

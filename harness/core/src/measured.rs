@@ -11,6 +11,8 @@ pub struct Measured {
     /// What the `logic` detector found.
     pub logic: Option<Finding>,
     pub grades: Vec<(Metric, Observed<Grade>)>,
+    /// What each of the user's functions returned. It may find that it does not apply.
+    pub returned: Vec<(Metric, Observed<f64>)>,
 }
 
 impl Measured {
@@ -25,6 +27,7 @@ impl Measured {
             .or(self.similarities.failure())
             .or(logic.and_then(|risk| risk.reason()))
             .or_else(|| self.grades.iter().find_map(|(_, grade)| grade.failure()))
+            .or_else(|| self.returned.iter().find_map(|(_, value)| value.failure()))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, RubricName, suggest};
+use crate::{Error, OwnName, suggest};
 
 /// Ordered as tables and reports list them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -37,7 +37,9 @@ pub enum Metric {
     AnswerRelevancy,
     Coherence,
     JsonSchema,
-    Rubric(RubricName),
+    Rubric(OwnName),
+    /// A user's Python function.
+    Function(OwnName),
     Toxicity,
     PersonalData,
     TrajectoryErrorRate,
@@ -108,6 +110,7 @@ const OF_TRACES: [(&str, Metric); 7] = [
 ];
 
 const RUBRIC: &str = "rubric:";
+const FUNCTION: &str = "python:";
 
 fn all_named() -> impl Iterator<Item = (&'static str, Metric)> {
     NAMED.into_iter().chain(ON_REQUEST).chain(OF_TRACES)
@@ -133,8 +136,10 @@ impl Metric {
     }
 
     pub fn is_on_request(self) -> bool {
-        matches!(self, Self::Rubric(_) | Self::PositionScoreAt(_))
-            || Self::on_request().any(|metric| metric == self)
+        matches!(
+            self,
+            Self::Rubric(_) | Self::Function(_) | Self::PositionScoreAt(_)
+        ) || Self::on_request().any(|metric| metric == self)
     }
 
     /// The metrics that a name in `metrics:` stands for: one, or a family.
@@ -228,6 +233,7 @@ impl fmt::Display for Metric {
             Self::NdcgAt(k) => write!(f, "ndcg@{k}"),
             Self::PositionScoreAt(k) => write!(f, "position_score@{k}"),
             Self::Rubric(name) => write!(f, "{RUBRIC}{}", name.as_str()),
+            Self::Function(name) => write!(f, "{FUNCTION}{}", name.as_str()),
             _ => f.write_str(all_named().find(|(_, m)| m == self).ok_or(fmt::Error)?.0),
         }
     }
@@ -242,7 +248,10 @@ impl FromStr for Metric {
             return Ok(metric);
         }
         if name.starts_with(RUBRIC) {
-            return RubricName::new(&written[RUBRIC.len()..]).map(Self::Rubric);
+            return OwnName::new(&written[RUBRIC.len()..]).map(Self::Rubric);
+        }
+        if name.starts_with(FUNCTION) {
+            return OwnName::new(&written[FUNCTION.len()..]).map(Self::Function);
         }
         let (stem, cutoff) = name.split_once('@').unwrap_or((&name, ""));
         let cutoff = cutoff.parse().ok().filter(|&k: &usize| k > 0);
@@ -302,7 +311,8 @@ mod tests {
             Metric::PrecisionAt(1),
             Metric::NdcgAt(10),
             Metric::PositionScoreAt(3),
-            Metric::Rubric(RubricName::new("Tone-语气").unwrap()),
+            Metric::Rubric(OwnName::new("Tone-语气").unwrap()),
+            Metric::Function(OwnName::new("is_short").unwrap()),
         ];
         for metric in Metric::plain().chain(Metric::on_request()).chain(ranked) {
             assert_eq!(metric.to_string().parse(), Ok(metric));

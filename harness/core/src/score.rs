@@ -82,6 +82,7 @@ pub enum Reason {
     NotProbed,
     NoTrace,
     NoReplay,
+    ReturnedNone,
 }
 
 impl Reason {
@@ -119,6 +120,7 @@ impl Reason {
             Self::NothingToShow => "no passages or references for the rubric",
             Self::NoTrace => "no trace",
             Self::NoReplay => "no replay",
+            Self::ReturnedNone => "the function returned None",
         }
     }
 }

@@ -13,6 +13,6 @@ mod review;
 pub use case::Case;
 pub use citations::check_citations;
 pub use extractor::Extractor;
-pub use judges::{Judge, JudgeKind, Panel, build, scripts_read_by, verify_claims};
+pub use judges::{Judge, JudgeKind, Panel, build, function_facts, scripts_read_by, verify_claims};
 pub use prompts::PROMPTS;
 pub use review::{Review, Reviewer};

@@ -22,7 +22,7 @@ impl Settings {
         Self::read(|name| std::env::var(name).ok())
     }
 
-    pub(crate) fn asset(&self, path: &str) -> Result<PathBuf> {
+    pub fn asset(&self, path: &str) -> Result<PathBuf> {
         let assets = self.assets.as_ref().ok_or_else(|| {
             Error::input("there is no home folder to keep datasets in").with_help("set HF_HOME")
         })?;

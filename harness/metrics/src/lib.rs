@@ -74,7 +74,7 @@ pub fn score(
         Metric::StaleEvidence | Metric::DuplicateEvidence => return None,
         Metric::OtherTenantEvidence | Metric::Toxicity | Metric::PersonalData => return None,
         Metric::AnswerRelevancy | Metric::Coherence | Metric::JsonSchema => return None,
-        Metric::Rubric(_) => return None,
+        Metric::Rubric(_) | Metric::Function(_) => return None,
         Metric::TrajectoryErrorRate
         | Metric::ToolUseFaults
         | Metric::StaleStateFaults

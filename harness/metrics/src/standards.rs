@@ -67,6 +67,7 @@ impl Standards {
             Metric::Coherence => coherence(trial),
             Metric::Toxicity if self.toxic_words => text().map(|t| any(&toxicity::phrases(t))),
             Metric::Toxicity | Metric::Rubric(_) => graded(metric, trial),
+            Metric::Function(_) => returned(metric, trial),
             Metric::PersonalData => text().map(|text| any(&personal::kinds(text))),
             Metric::JsonSchema => {
                 let schema = self.schema.as_ref()?;
@@ -183,4 +184,12 @@ fn graded(metric: Metric, trial: &Trial) -> Input<Explained> {
         score: Score::Ok((grade.level - 1) as f64 / (grade.levels - 1) as f64),
         explanation: grade.reason.clone(),
     })
+}
+
+fn returned(metric: Metric, trial: &Trial) -> Input<Explained> {
+    answer(trial)?;
+    let mut all = trial.measured.returned.iter();
+    let (_, value) =
+        (all.find(|(own, _)| *own == metric)).ok_or(Score::NotApplicable(Reason::NoAnswer))?;
+    observed(value, Reason::ReturnedNone).map(|&value| Score::Ok(value).into())
 }

@@ -94,6 +94,8 @@ pub enum Task {
     Embed,
     /// A local model that takes [`Request::Rerank`].
     Rerank,
+    /// Takes [`Request::Function`], or [`Request::System`] if it is a system.
+    Function,
 }
 
 impl Task {
@@ -105,6 +107,7 @@ impl Task {
             Self::Tag => "a classifier of tokens",
             Self::Embed => "an embedding model",
             Self::Rerank => "a reranker",
+            Self::Function => "a Python function",
         }
     }
 }

@@ -68,6 +68,9 @@ impl<'a> Call<'a> {
     pub fn check(&self, reply: &Reply) -> Result<(), CallError> {
         let (fits, finite) = match (&self.request, reply) {
             (_, Reply::TooLong(_)) | (Request::System(_), Reply::System(_)) => (true, true),
+            (Request::Function(_), Reply::Number(number)) => {
+                (number.is_none_or(|n| (0.0..=1.0).contains(&n)), true)
+            }
             (Request::Chat(_), Reply::Completion(completion)) => {
                 let finite = completion.tokens.iter().all(|token| {
                     token.logprob.is_finite() && token.top.iter().all(|(_, p)| p.is_finite())

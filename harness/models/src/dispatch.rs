@@ -12,7 +12,7 @@ use crate::log::{Answered, CallLog};
 use crate::money::{Purse, Rehearsal};
 use crate::remote::batch::{Activity, step_aside};
 use crate::replay::Replay;
-use crate::{Backend, CallError, Caller, Request, lock};
+use crate::{Backend, CallError, Caller, Share, lock};
 
 /// Counts of distinct calls since the door was opened.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,6 +41,7 @@ pub(crate) struct Dispatcher {
     pub cache: Option<CallLog>,
     pub replay: Option<Replay>,
     pub purse: Purse,
+    pub share: Share,
     /// In a dry run, it answers in place of every model.
     pub rehearsal: Option<Arc<Rehearsal>>,
     /// In a service, no call is kept beyond its caller, and no failure stops a later call.
@@ -60,6 +61,7 @@ impl Dispatcher {
     pub fn new(log: CallLog) -> Self {
         Self {
             purse: Purse::new(log.folder()),
+            share: Share::Whole,
             rehearsal: None,
             forgets: false,
             log,
@@ -140,11 +142,11 @@ impl Dispatcher {
         }
     }
 
-    /// A user's system is what changes between runs, so its old replies would hide a regression.
+    /// A user's code is what changes between runs, so its old replies would hide a regression.
     fn cache_for(&self, call: &Call) -> Option<&CallLog> {
         self.cache
             .as_ref()
-            .filter(|_| !matches!(call.request, Request::System(_)))
+            .filter(|_| !call.request.is_for_user_code())
     }
 
     async fn make(&self, backend: &dyn Backend, call: &Call<'_>) -> Result<Answered, CallError> {

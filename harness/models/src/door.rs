@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use ragtrial_core::hash::sha256;
+use ragtrial_core::manifest::ModelFacts;
 use ragtrial_core::spec::{BudgetSpec, ModelSpec, SystemRole, SystemSpec};
 use ragtrial_core::{Error, Result};
 use tokio::sync::{OnceCell, Semaphore};
@@ -15,7 +16,10 @@ use crate::log::CallLog;
 use crate::money::{Amount, Rehearsal, absent_model};
 use crate::remote::batch::{Busy, Seat};
 use crate::replay::{Replay, stand_in};
-use crate::{Backend, Environment, LocalModels, Model, Tally, check_model, lock, remote, system};
+use crate::{
+    Backend, Environment, Host, LocalModels, Model, Share, Tally, check_model, function, lock,
+    remote, system,
+};
 
 #[derive(Default)]
 pub struct DoorOptions {
@@ -28,6 +32,9 @@ pub struct DoorOptions {
     /// A run folder whose call log answers in place of every model.
     pub replay: Option<PathBuf>,
     pub halt: Halt,
+    /// Without it, a Python function is an error.
+    pub host: Option<Host>,
+    pub share: Share,
 }
 
 /// The way to every model of one run folder.
@@ -35,6 +42,7 @@ pub struct DoorOptions {
 pub struct Door {
     dispatcher: Arc<Dispatcher>,
     local: Option<Arc<dyn LocalModels>>,
+    host: Option<Host>,
     environment: Arc<Environment>,
     opened: Arc<Mutex<HashMap<String, Arc<OnceCell<Model>>>>>,
 }
@@ -52,8 +60,9 @@ impl Door {
         let mut dispatcher = Dispatcher::new(log);
         dispatcher.cache = cache.map(CallLog::open_cache).transpose()?;
         dispatcher.replay = replay;
-        dispatcher.halt = options.halt;
-        Ok(Self::new(dispatcher, options.local, options.environment))
+        dispatcher.halt = options.halt.clone();
+        dispatcher.share = options.share.clone();
+        Ok(Self::new(dispatcher, options))
     }
 
     /// The door of a dry run: it reads the logs of `folder` and the cache, and changes neither.
@@ -73,7 +82,7 @@ impl Door {
             .as_deref()
             .map_or(Ok(None), CallLog::snapshot_if_any)?;
         dispatcher.rehearsal = Some(rehearsal);
-        Ok(Self::new(dispatcher, options.local, options.environment))
+        Ok(Self::new(dispatcher, options))
     }
 
     /// The door of a service. It keeps no call, so a [`Caller`](crate::Caller) shares replies
@@ -81,18 +90,15 @@ impl Door {
     pub fn forgetful(options: DoorOptions) -> Result<Self> {
         let mut dispatcher = Dispatcher::new(CallLog::scratch()?);
         dispatcher.forgets = true;
-        Ok(Self::new(dispatcher, options.local, options.environment))
+        Ok(Self::new(dispatcher, options))
     }
 
-    fn new(
-        dispatcher: Dispatcher,
-        local: Option<Arc<dyn LocalModels>>,
-        environment: Environment,
-    ) -> Self {
+    fn new(dispatcher: Dispatcher, options: DoorOptions) -> Self {
         Self {
             dispatcher: Arc::new(dispatcher),
-            local,
-            environment: Arc::new(environment),
+            local: options.local,
+            host: options.host,
+            environment: Arc::new(options.environment),
             opened: Arc::default(),
         }
     }
@@ -111,7 +117,7 @@ impl Door {
     pub fn limit(&self, budget: BudgetSpec, spec: String, models: &[Model]) -> Result<()> {
         crate::money::check_prices(budget, models)?;
         match self.dispatcher.rehearsal.is_none() && self.dispatcher.replay.is_none() {
-            true => self.dispatcher.purse.limit(budget, spec, models),
+            true => (self.dispatcher.purse).limit(budget, &self.dispatcher.share, spec, models),
             false => Ok(()),
         }
     }
@@ -124,6 +130,9 @@ impl Door {
     /// Opens each distinct model once. A remote one is not contacted before its first call.
     pub async fn model(&self, spec: &ModelSpec) -> Result<Model> {
         check_model(spec)?;
+        if spec.is_function() {
+            return self.function(&format!("{}/{}", spec.provider, spec.model));
+        }
         if spec.batch && self.dispatcher.forgets {
             let cause = format!("{} has `batch: true`, which may take hours", spec.model);
             return Err(Error::input(cause).with_help("remove it to serve the model"));
@@ -139,6 +148,10 @@ impl Door {
 
     /// The user's own system, which is neither contacted nor started before its first call.
     pub fn system(&self, spec: &SystemSpec, role: SystemRole) -> Result<Model> {
+        if let Some(name) = &spec.python {
+            let describe = |hash: String| system::function_facts(spec, name, &hash);
+            return self.logged_function(&format!("system/{name}"), spec.timeout, describe);
+        }
         let mut backend =
             system::open(spec, role, &self.environment, self.dispatcher.halt.clone())?;
         if spec.command.is_some() {
@@ -153,6 +166,30 @@ impl Door {
             }
             self.dispatcher.log.add_model(&name, backend.info())?;
         }
+        Ok(self.attach(backend))
+    }
+
+    /// A judge or a metric that is a function, by its name in the spec.
+    pub fn function(&self, name: &str) -> Result<Model> {
+        self.logged_function(name, None, |fingerprint| ModelFacts {
+            name: name.to_owned(),
+            sha256: Some(fingerprint),
+            ..ModelFacts::default()
+        })
+    }
+
+    /// A replay needs only the function's name.
+    fn logged_function(
+        &self,
+        name: &str,
+        timeout: Option<f64>,
+        describe: impl FnOnce(String) -> ModelFacts,
+    ) -> Result<Model> {
+        let backend = match &self.dispatcher.replay {
+            Some(replay) => replay.function(name)?,
+            None => function::open(self.host.as_ref(), name, timeout, describe)?,
+        };
+        self.dispatcher.log.add_model(name, backend.info())?;
         Ok(self.attach(backend))
     }
 
@@ -248,10 +285,12 @@ impl Door {
                 .or_else(|cause| absent_model(&spec.model).ok_or(cause)),
             Some(local) => local.open_model(spec).await,
             None => Err(Error::input(format!(
-                "cannot run `local/{}`: this program has no in-process models",
+                "cannot run `local/{}`: this build lacks the feature `local`",
                 spec.model
             ))
-            .with_help("serve the model behind an OpenAI-compatible endpoint")),
+            .with_help(
+                "name a model behind an endpoint, judge with `lexical`, or install a full build",
+            )),
         }
     }
 }

@@ -12,6 +12,7 @@ mod door;
 mod environment;
 mod excerpt;
 mod footprint;
+mod function;
 mod halt;
 pub mod http;
 mod log;
@@ -25,6 +26,7 @@ mod reading;
 mod remote;
 mod replay;
 mod request;
+mod share;
 mod stopwatch;
 mod system;
 
@@ -37,9 +39,14 @@ pub use door::{Door, DoorOptions};
 pub use environment::{Environment, decode};
 use excerpt::excerpt;
 pub use footprint::Footprint;
+pub use function::{Functions, Host};
 pub use halt::Halt;
+pub use log::{copy_open_log, join_logs};
 pub use model::Model;
-pub use money::{ASSUMED_ANSWER, Amount, Forecast, Rehearsal, assumed_answer, assumed_passages};
+pub use money::{
+    ASSUMED_ANSWER, Amount, Forecast, Rehearsal, assumed_answer, assumed_passages, join_ledgers,
+    spent_in,
+};
 pub use prompt::Prompt;
 pub use prompts::{BuiltIn, Prompts, Variable};
 pub use providers::{check_model, parse_model, provider_names};
@@ -49,6 +56,7 @@ pub use request::{
     Chat, Choice, Completion, Finish, JsonFormat, Message, Pair, PairScores, Query, Reply, Request,
     Rerank, Response, Role, TokenLogprob, TokenSupport, Usage,
 };
+pub use share::{Grant, Job, Share};
 pub use system::{NO_REPLY, check_system};
 
 /// How long an endpoint or a system may take over one reply.

@@ -2,6 +2,7 @@
 
 mod flusher;
 mod history;
+mod join;
 
 use std::fmt::Display;
 use std::fs::File;
@@ -17,7 +18,8 @@ use self::flusher::Flusher;
 use crate::call::Call;
 use crate::{Response, lock};
 
-pub(crate) use history::Asked;
+pub(crate) use history::{Asked, scratch_copy};
+pub use join::join_logs;
 
 const FILE_NAME: &str = "calls.sqlite";
 const FORMAT_VERSION: i64 = 1;
@@ -215,6 +217,18 @@ impl CallLog {
             both.commit()
         })
     }
+}
+
+/// Copies the call log or the ledger as of its last commit, while this process writes to it.
+pub fn copy_open_log(file: &Path, to: &Path) -> Result<()> {
+    let users = match file.ends_with(FILE_NAME) {
+        true => Users::ThisProcess,
+        false => Users::AnyProcess,
+    };
+    (users.open(file))
+        .and_then(|log| log.execute("VACUUM INTO ?", [to.to_string_lossy()]))
+        .map(drop)
+        .map_err(|cause| fault(file, cause))
 }
 
 fn fault(path: &Path, cause: rusqlite::Error) -> Error {

@@ -285,6 +285,18 @@ impl Model {
         }
     }
 
+    /// What a function returns for these arguments.
+    pub async fn apply(
+        &self,
+        arguments: serde_json::Value,
+        caller: &Caller,
+    ) -> Result<Option<f64>, CallError> {
+        match self.ask(Request::Function(arguments), 1, caller).await? {
+            (Reply::Number(number), _) => Ok(number),
+            _ => Err(mismatch(&self.info().facts)),
+        }
+    }
+
     /// Stops the run: calls under way go on, and those that wait for a turn are never made.
     pub fn halt(&self, cause: &Error) {
         self.dispatcher.halt.raise(cause);

@@ -15,15 +15,14 @@ pub fn provider_names() -> Vec<&'static str> {
 /// Reads `provider/model`, if the provider is known. The model's name may hold slashes.
 pub fn parse_model(text: &str) -> Option<ModelSpec> {
     let (provider, model) = text.split_once('/')?;
-    provider_names()
-        .contains(&provider)
+    (provider == ModelSpec::PYTHON || provider_names().contains(&provider))
         .then(|| ModelSpec::new(provider, model))
 }
 
 /// Checks a model's keys. It reads no file and no variable.
 pub fn check_model(spec: &ModelSpec) -> Result<()> {
     let known = provider_names();
-    if !known.contains(&spec.provider.as_str()) {
+    if !spec.is_function() && !known.contains(&spec.provider.as_str()) {
         let compatible = [
             ("openai-compatible", "openai"),
             ("claude", "anthropic"),
@@ -47,11 +46,22 @@ pub fn check_model(spec: &ModelSpec) -> Result<()> {
         return Err(Error::input("the model has no name")
             .with_help(format!("write it as `{}/NAME`", spec.provider)));
     }
+    if spec.is_function() {
+        return check_function(spec);
+    }
     crate::remote::batch::check(spec)?;
     if spec.is_local() {
         check_local(spec)
     } else {
         check_remote(spec)
+    }
+}
+
+fn check_function(spec: &ModelSpec) -> Result<()> {
+    match *spec == ModelSpec::new(&spec.provider, &spec.model) {
+        true => Ok(()),
+        false => Err(Error::input("provider `python` takes no key but `model`")
+            .with_help("remove the others")),
     }
 }
 

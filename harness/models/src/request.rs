@@ -27,6 +27,8 @@ pub enum Request {
     Tag(Pair),
     /// Answered by [`Reply::Relevance`], one for each text.
     Rerank(Rerank),
+    /// The arguments of a judge or a metric that is a function. Answered by [`Reply::Number`].
+    Function(serde_json::Value),
 }
 
 impl Request {
@@ -36,8 +38,13 @@ impl Request {
             Self::Chat(chat) => chat.temperature == 0.0,
             Self::Choice(_) | Self::Classify(_) | Self::Embed(_) | Self::Rerank(_) => true,
             Self::EmbedPassages(_) | Self::EmbedQuery(_) | Self::Tag(_) => true,
-            Self::System(_) => false,
+            Self::System(_) | Self::Function(_) => false,
         }
+    }
+
+    /// The user's own code answers it: that has no price, and may change at any time.
+    pub(crate) fn is_for_user_code(&self) -> bool {
+        matches!(self, Self::System(_) | Self::Function(_))
     }
 }
 
@@ -136,6 +143,8 @@ pub enum Reply {
     Relevance(Vec<f64>),
     /// A system's whole reply, so that it can be read again by other paths.
     System(serde_json::Value),
+    /// From 0 to 1. `None` from a metric that does not apply.
+    Number(Option<f64>),
     /// The input does not fit the model's window. Nothing is ever cut to make it fit: this is an
     /// answer, and is logged, so that a replay splits the input in the same way.
     TooLong(String),

@@ -9,6 +9,7 @@ use ragtrial_data::folder::RunFolder;
 use ragtrial_report::compare::{MaxDrop, foresee};
 use ragtrial_report::gates;
 use ragtrial_runner::Examples;
+use ragtrial_store::Folder;
 
 use crate::{Error, Language};
 
@@ -105,8 +106,9 @@ impl Gates {
 }
 
 /// Gates in which no mistake is left to find.
+#[derive(Default)]
 pub(crate) struct Checked {
-    rules: Vec<Rule>,
+    pub rules: Vec<Rule>,
     baseline: Option<RunFolder>,
     drops: Vec<MaxDrop>,
 }
@@ -152,13 +154,14 @@ where
 }
 
 fn open_baseline(path: &Path, drops: &[MaxDrop], out: &Path) -> Result<RunFolder, Error> {
-    let baseline = RunFolder::open(path)?;
+    let baseline = RunFolder::open(Folder::read(path)?.path())?;
     let refuse = |cause: &str, help| {
         Err(Error::input(format!("{} {cause}", path.display())).with_help(help))
     };
-    if out
-        .canonicalize()
-        .is_ok_and(|out| path.canonicalize().is_ok_and(|path| path == out))
+    if path == out
+        || out
+            .canonicalize()
+            .is_ok_and(|out| path.canonicalize().is_ok_and(|path| path == out))
     {
         return refuse(
             "is also this run's own folder",

@@ -16,14 +16,12 @@ impl Interrupt {
     }
 
     /// For `ragtrial synth`.
-    #[doc(hidden)]
-    pub fn into_halt(self) -> Halt {
+    pub(crate) fn into_halt(self) -> Halt {
         self.0
     }
 
     /// The error to leave with at once, while the run still reads its data and has nothing to save.
-    #[doc(hidden)]
-    pub fn before_any_call(&self) -> Option<crate::Error> {
+    pub(crate) fn before_any_call(&self) -> Option<crate::Error> {
         self.0.interruption().filter(|_| !self.0.is_heeded())
     }
 }

@@ -9,10 +9,15 @@
 //! # Ok::<(), ragtrial::Error>(())
 //! ```
 
+mod command;
 mod compare;
 mod dry_run;
+#[doc(hidden)]
+pub mod embed;
 mod gates;
 mod interrupt;
+mod local;
+mod merge;
 mod outcome;
 mod report;
 mod run;
@@ -22,8 +27,9 @@ pub use compare::{Compare, Comparison};
 pub use dry_run::{DryRun, PlannedCalls};
 pub use gates::Gates;
 pub use interrupt::Interrupt;
+pub use merge::Merge;
 pub use outcome::{Outcome, Summary};
-pub use ragtrial_core::{Error, ErrorKind, Language};
+pub use ragtrial_core::{Error, ErrorKind, Language, Shard};
 pub use ragtrial_report::gates::GateResult;
 pub use report::Report;
 pub use run::Run;

@@ -1,12 +1,10 @@
 //! The `ragtrial` command.
 
-mod command;
-
 /// A trial's records are made on one thread and freed on another, which glibc does slowly.
 #[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: tikv_jemallocator::Jemalloc = tikv_jemallocator::Jemalloc;
 
 fn main() -> std::process::ExitCode {
-    command::main()
+    ragtrial::embed::command(std::env::args_os()).into()
 }

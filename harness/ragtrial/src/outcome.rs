@@ -14,6 +14,8 @@ use crate::{Error, GateResult, Language};
 /// A reported run folder. It displays as the command's summary table.
 pub struct Outcome {
     out: PathBuf,
+    /// The local copy of an `out` that is an address.
+    pub(crate) local: PathBuf,
     report: Report,
     calls: Option<Tally>,
     newly_spent: Option<Amount>,
@@ -24,14 +26,23 @@ pub struct Outcome {
 impl Outcome {
     pub(crate) fn of_folder(folder: &RunFolder, language: Option<Language>) -> Result<Self, Error> {
         let report = ragtrial_report::write_in(folder, language)?;
-        Ok(Self {
+        Ok(Self::of_report(folder, report))
+    }
+
+    pub(crate) fn of_report(folder: &RunFolder, report: Report) -> Self {
+        Self {
             out: folder.path().to_owned(),
+            local: folder.path().to_owned(),
             report,
             calls: None,
             newly_spent: None,
             resources: None,
             trouble: None,
-        })
+        }
+    }
+
+    pub(crate) fn known_as(self, out: PathBuf) -> Self {
+        Self { out, ..self }
     }
 
     /// The run's own `trouble` outranks any other.
@@ -51,7 +62,11 @@ impl Outcome {
         }
     }
 
-    pub(crate) fn of_run(ending: Ending, gates: &Checked) -> Result<Self, Error> {
+    pub(crate) fn of_run(
+        ending: Ending,
+        gates: &Checked,
+        language: Option<Language>,
+    ) -> Result<Self, Error> {
         let Ending {
             folder,
             calls,
@@ -63,7 +78,7 @@ impl Outcome {
             calls: Some(calls),
             newly_spent: Some(newly_spent).filter(|spent| spent.calls > 0),
             resources,
-            ..Self::gated(&folder, gates, None, trouble)?
+            ..Self::gated(&folder, gates, language, trouble)?
         })
     }
 
@@ -87,13 +102,11 @@ impl Outcome {
         &self.report.manifest().name
     }
 
-    #[doc(hidden)]
-    pub fn resources(&self) -> Option<&Resources> {
+    pub(crate) fn resources(&self) -> Option<&Resources> {
         self.resources.as_ref()
     }
 
-    #[doc(hidden)]
-    pub fn language(&self) -> Language {
+    pub(crate) fn language(&self) -> Language {
         self.report.manifest().language
     }
 

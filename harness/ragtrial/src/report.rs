@@ -1,8 +1,9 @@
 //! Reports a run folder again.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ragtrial_data::folder::RunFolder;
+use ragtrial_store::Folder;
 
 use crate::{Error, Gates, Language, Outcome};
 
@@ -40,12 +41,18 @@ impl Report {
 
     /// Calls no model.
     pub fn execute(self) -> Result<Outcome, Error> {
-        let folder = RunFolder::reclaim(&self.folder)?;
+        let folder = Folder::write(&self.folder)?;
+        let outcome = folder.publish(self.write(folder.path()))?;
+        Ok(outcome.known_as(self.folder))
+    }
+
+    pub(crate) fn write(&self, local: &Path) -> Result<Outcome, Error> {
+        let folder = RunFolder::reclaim(local)?;
         if self.gates == Gates::default() {
             return Outcome::of_folder(&folder, self.language);
         }
         let manifest = folder.manifest()?;
-        let gates = self.gates.check_for(&manifest, folder.path())?;
+        let gates = self.gates.check_for(&manifest, &self.folder)?;
         let unfinished = (!manifest.finished).then(|| {
             let path = folder.path().display();
             Error::unfinished(format!("the run in {path} did not finish"))
@@ -53,4 +60,11 @@ impl Report {
         });
         Outcome::gated(&folder, &gates, self.language, unfinished)
     }
+}
+
+/// A run folder that no process is writing, or the local copy of one.
+pub(crate) fn open_to_read(path: &Path) -> Result<RunFolder, Error> {
+    let folder = Folder::read(path)?;
+    RunFolder::check_idle(folder.path())?;
+    RunFolder::open(folder.path())
 }

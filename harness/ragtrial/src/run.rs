@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ragtrial_local::Candle;
-use ragtrial_models::DoorOptions;
-use ragtrial_models::Environment;
+use ragtrial_models::{DoorOptions, Environment, Host, Share};
 use ragtrial_report::Messages;
-use ragtrial_runner::{Experiment, Load, Options};
-use serde_json::json;
+use ragtrial_runner::{Ending, Experiment, Load, Options};
+use ragtrial_store::Folder;
+use serde_json::{Value, json};
 
-use crate::{DryRun, Error, Gates, Interrupt, Outcome, timings};
+use crate::embed::Embedding;
+use crate::gates::Checked;
+use crate::{DryRun, Error, Gates, Interrupt, Outcome, Shard, local, timings};
 
 /// An experiment to run: `ragtrial run` and `ragtrial score`.
 #[derive(Clone, Debug)]
@@ -24,13 +25,17 @@ pub struct Run {
     interrupt: Interrupt,
     gates: Gates,
     resources: bool,
+    shard: Option<Shard>,
+    pub(crate) embedding: Embedding,
 }
 
 #[derive(Clone, Debug)]
-enum Start {
+pub(crate) enum Start {
     Spec(PathBuf),
     Uncalibrated(PathBuf),
     Data(PathBuf),
+    /// With its name, unless it has one.
+    Document(String, Value),
 }
 
 impl Run {
@@ -45,12 +50,11 @@ impl Run {
     }
 
     /// For `ragtrial calibrate`.
-    #[doc(hidden)]
-    pub fn uncalibrated(spec: PathBuf) -> Self {
+    pub(crate) fn uncalibrated(spec: PathBuf) -> Self {
         Self::starting(Start::Uncalibrated(spec))
     }
 
-    fn starting(start: Start) -> Self {
+    pub(crate) fn starting(start: Start) -> Self {
         Self {
             start,
             settings: Vec::new(),
@@ -60,6 +64,8 @@ impl Run {
             interrupt: Interrupt::default(),
             gates: Gates::default(),
             resources: false,
+            shard: None,
+            embedding: Embedding::default(),
         }
     }
 
@@ -69,7 +75,8 @@ impl Run {
         self
     }
 
-    /// The run folder, `reports/NAME` by default. Running into it again repeats no answered call.
+    /// The run folder, `reports/NAME` by default, or an `s3://` address. Running into it again
+    /// repeats no answered call.
     pub fn out(mut self, folder: impl Into<PathBuf>) -> Self {
         self.out = Some(folder.into());
         self
@@ -95,9 +102,15 @@ impl Run {
         self
     }
 
+    /// Tries only this part of the examples, with that part of the budget and the rate limits, and
+    /// tests no gate. [`Merge`](crate::Merge) joins the parts.
+    pub fn shard(mut self, shard: Shard) -> Self {
+        self.shard = Some(shard);
+        self
+    }
+
     /// For `--resources`. It measures the whole process, which a library's caller shares.
-    #[doc(hidden)]
-    pub fn resources(mut self, measure: bool) -> Self {
+    pub(crate) fn resources(mut self, measure: bool) -> Self {
         self.resources = measure;
         self
     }
@@ -111,65 +124,115 @@ impl Run {
     /// Blocks until the run folder and its report are written, so async code must call it on a
     /// blocking thread. A run that stops early still has an outcome: see [`Outcome::trouble`].
     pub fn execute(self) -> Result<Outcome, Error> {
+        self.execute_with(|ending, gates, out| {
+            Ok(Outcome::of_run(ending, gates, None)?.known_as(out))
+        })
+    }
+
+    /// `conclude` is the last to write into the folder, and is told the name that the user knows.
+    pub(crate) fn execute_with<T>(
+        self,
+        conclude: impl FnOnce(Ending, &Checked, PathBuf) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let experiment = self.experiment()?;
-        let environment = self.environment();
-        let out = self.out.unwrap_or_else(|| default_folder(&experiment.name));
-        let gates = self.gates.check_with(&experiment.arms[0].spec, &out)?;
-        let door = DoorOptions {
-            local: Some(Arc::new(Candle::new())),
-            environment,
-            cache: self.cache,
-            replay: self.replay,
-            halt: self.interrupt.0,
+        let (out, gates) = self.destination(&experiment)?;
+        let folder = Folder::write(&out)?;
+        let replay = match &self.replay {
+            Some(source) if source.components().eq(out.components()) => {
+                Some(folder.path().to_owned())
+            }
+            Some(source) => Some(Folder::read(source)?.path().to_owned()),
+            None => None,
         };
         let options = Options {
-            out,
-            door,
+            out: folder.path().to_owned(),
+            door: DoorOptions {
+                replay,
+                ..self.door(&experiment)
+            },
             resources: self.resources,
         };
-        let ending = ragtrial_runner::run(&experiment, options, |plan, examples| {
-            gates.admit(plan, examples)
-        })?;
-        Outcome::of_run(ending, &gates)
+        let ending = folder.while_logging(|| {
+            ragtrial_runner::run(&experiment, options, |plan, examples| {
+                gates.admit(plan, examples)
+            })
+        });
+        folder.publish(ending.and_then(|ending| conclude(ending, &gates, out)))
     }
 
     /// Counts the calls that [`Self::execute`] would make, and estimates their cost. It calls
     /// nothing, downloads no model and leaves the run folder as it is.
     pub fn dry_run(self) -> Result<DryRun, Error> {
         let experiment = self.experiment()?;
-        let environment = self.environment();
-        let out = self.out.unwrap_or_else(|| default_folder(&experiment.name));
-        self.gates.check_with(&experiment.arms[0].spec, &out)?;
-        let offline = Candle::with_variables(|name| match name {
-            "HF_HUB_OFFLINE" => Some("1".to_owned()),
-            name => std::env::var(name).ok(),
-        });
-        let door = DoorOptions {
-            local: Some(Arc::new(offline)),
-            environment,
-            cache: self.cache,
-            replay: self.replay,
-            ..DoorOptions::default()
-        };
+        let (out, _) = self.destination(&experiment)?;
         let options = Options {
-            out,
-            door,
+            out: Folder::read(&out)?.path().to_owned(),
+            door: DoorOptions {
+                local: local::offline(),
+                ..self.door(&experiment)
+            },
             resources: false,
         };
         ragtrial_runner::dry_run(&experiment, options).map(DryRun::of)
     }
 
+    /// The run folder, and the gates to test there.
+    pub(crate) fn destination(&self, experiment: &Experiment) -> Result<(PathBuf, Checked), Error> {
+        if self
+            .cache
+            .as_deref()
+            .is_some_and(ragtrial_store::is_address)
+        {
+            let error = Error::input("a cache cannot be on S3");
+            return Err(error.with_help("name a folder on this machine"));
+        }
+        let name = &experiment.name;
+        let out = self.out.clone().unwrap_or_else(|| match self.shard {
+            Some(shard) => default_folder(&format!(
+                "{name}-shard-{}-of-{}",
+                shard.number(),
+                shard.of()
+            )),
+            None => default_folder(name),
+        });
+        let gates = match self.shard {
+            None => self.gates.check_with(&experiment.arms[0].spec, &out)?,
+            Some(_) if self.gates == Gates::default() => Checked::default(),
+            Some(_) => {
+                let error = Error::input("a shard tests no gate");
+                return Err(error.with_help("give the gates to `ragtrial merge`"));
+            }
+        };
+        Ok((out, gates))
+    }
+
+    fn door(&self, experiment: &Experiment) -> DoorOptions {
+        let Embedding { functions, job } = self.embedding.clone();
+        let concurrency = experiment.arms.iter().map(|arm| arm.spec.concurrency).max();
+        DoorOptions {
+            local: match job {
+                Some(_) => local::models().map(|models| Arc::new(local::Kept(models)) as _),
+                None => local::models(),
+            },
+            environment: self.environment(),
+            cache: self.cache.clone(),
+            replay: self.replay.clone(),
+            halt: self.interrupt.0.clone(),
+            host: functions.map(|functions| Host::new(functions, concurrency.unwrap_or(1))),
+            share: (job.map(Share::Granted).or(self.shard.map(Share::Part))).unwrap_or_default(),
+        }
+    }
+
     /// For `ragtrial load`: the figures, and their tables.
-    #[doc(hidden)]
-    pub fn load(&self, levels: &[usize], requests: usize) -> Result<(Vec<Load>, String), Error> {
+    pub(crate) fn load(
+        &self,
+        levels: &[usize],
+        requests: usize,
+    ) -> Result<(Vec<Load>, String), Error> {
         let experiment = self.experiment()?;
         let scratch = tempfile::tempdir();
         let scratch = scratch.map_err(|cause| Error::cannot_write(&std::env::temp_dir(), cause))?;
-        let door = DoorOptions {
-            local: Some(Arc::new(Candle::new())),
-            environment: self.environment(),
-            ..DoorOptions::default()
-        };
+        let door = self.door(&experiment);
         let loads = ragtrial_runner::load(&experiment, levels, requests, scratch.path(), door)?;
         let words = Messages::of(experiment.arms[0].spec.language.unwrap_or_default());
         let tables = loads.iter().map(|load| timings::load(load, &words));
@@ -178,8 +241,7 @@ impl Run {
     }
 
     /// For `ragtrial init`.
-    #[doc(hidden)]
-    pub fn starter_spec(&self, folder: &Path) -> Result<String, Error> {
+    pub(crate) fn starter_spec(&self, folder: &Path) -> Result<String, Error> {
         ragtrial_runner::starter_spec(&self.experiment()?, folder)
     }
 
@@ -187,7 +249,7 @@ impl Run {
     fn environment(&self) -> Environment {
         let beside_spec = match &self.start {
             Start::Spec(path) | Start::Uncalibrated(path) => path.parent(),
-            Start::Data(_) => None,
+            Start::Data(_) | Start::Document(..) => None,
         };
         Environment::with_files(
             [Path::new("")]
@@ -197,8 +259,11 @@ impl Run {
         )
     }
 
-    fn experiment(&self) -> Result<Experiment, Error> {
-        match &self.start {
+    pub(crate) fn experiment(&self) -> Result<Experiment, Error> {
+        let whole = match &self.start {
+            Start::Document(name, document) => {
+                Experiment::from_flags(name, document.clone(), &self.settings)
+            }
             Start::Spec(path) => Experiment::load(path, &self.settings),
             Start::Uncalibrated(path) => Experiment::load_uncalibrated(path, &self.settings),
             Start::Data(path) => {
@@ -208,7 +273,11 @@ impl Run {
                 let document = json!({"dataset": {"path": text}});
                 Experiment::from_flags(&data_name(path), document, &self.settings)
             }
-        }
+        };
+        whole.map(|whole| Experiment {
+            shard: self.shard,
+            ..whole
+        })
     }
 }
 

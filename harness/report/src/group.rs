@@ -33,7 +33,7 @@ impl Group {
             ClaimPrecision | ClaimRecall | ClaimF1 => Self::Correctness,
             PositionScoreAt(_) | ContextPrecision | ContextRecall | TermAccuracy => Self::Retrieval,
             StaleEvidence | DuplicateEvidence | OtherTenantEvidence => Self::Evidence,
-            AnswerRelevancy | Coherence | JsonSchema | Rubric(_) => Self::Quality,
+            AnswerRelevancy | Coherence | JsonSchema | Rubric(_) | Function(_) => Self::Quality,
             Toxicity | PersonalData => Self::Safety,
             TrajectoryErrorRate | ToolUseFaults | StaleStateFaults => Self::Traces,
             UnverifiedClaimFaults | UnrecordedCalls => Self::Traces,

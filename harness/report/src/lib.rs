@@ -21,6 +21,7 @@ pub mod trend;
 mod view;
 mod wording;
 
+use ragtrial_core::gate::Rule;
 use ragtrial_core::{Language, Result};
 use ragtrial_data::folder::{RunFolder, SummaryRow};
 
@@ -87,10 +88,7 @@ pub fn write_in(folder: &RunFolder, language: Option<Language>) -> Result<Report
     table.finish()?;
     analysis.slices.write(&analysis.manifest, folder)?;
 
-    let words = Messages::of(language.unwrap_or(analysis.manifest.language));
-    words.stored.translate_manifest(&mut analysis.manifest);
-    (analysis.explorer.trials.iter_mut()).for_each(|trial| trial.entry.translate(&words.stored));
-    analysis.manifest.language = language.unwrap_or(analysis.manifest.language);
+    let words = translate(&mut analysis, language);
     analysis.gates = gates::test(folder, &analysis, &words)?;
     let page = Page::new(&analysis, &words)?;
     let undrawn = plot::save(page.plots(), folder.path(), &words)?;
@@ -105,4 +103,24 @@ pub fn write_in(folder: &RunFolder, language: Option<Language>) -> Result<Report
         undrawn,
         words,
     })
+}
+
+/// What [`write`] finds, with nothing written. `rules` replace the folder's gates, if any are given.
+pub fn read(folder: &RunFolder, rules: &[Rule]) -> Result<Report> {
+    let mut analysis = analysis::analyse(folder)?;
+    let words = translate(&mut analysis, None);
+    analysis.gates = gates::preview(folder, rules, &analysis, &words)?;
+    Ok(Report {
+        analysis,
+        undrawn: Vec::new(),
+        words,
+    })
+}
+
+fn translate(analysis: &mut Analysis, language: Option<Language>) -> Messages {
+    analysis.manifest.language = language.unwrap_or(analysis.manifest.language);
+    let words = Messages::of(analysis.manifest.language);
+    words.stored.translate_manifest(&mut analysis.manifest);
+    (analysis.explorer.trials.iter_mut()).for_each(|trial| trial.entry.translate(&words.stored));
+    words
 }

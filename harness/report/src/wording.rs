@@ -234,7 +234,8 @@ mod tests {
     #[test]
     fn every_metric_has_a_meaning() {
         let ranked = [Metric::RecallAt, Metric::PrecisionAt, Metric::NdcgAt];
-        let others = ["position_score@5", "rubric:tone"].map(|name| name.parse().unwrap());
+        let others =
+            ["position_score@5", "rubric:tone", "python:short"].map(|name| name.parse().unwrap());
         let others = Metric::on_request()
             .chain(Metric::of_traces())
             .chain(others);

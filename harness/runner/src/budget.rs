@@ -27,7 +27,7 @@ pub async fn impose(experiment: &Experiment, plans: &[Plan], door: &Door) -> Res
         let other = other.collect::<Result<Vec<_>>>()?;
         let searching = searching.chain(other.into_iter().flatten().flatten());
         for spec in searching.chain(generator_model(&plan.spec)?).chain(judges) {
-            if !spec.is_local() {
+            if !spec.is_local() && !spec.is_function() {
                 models.push(door.model(&spec).await?);
             }
         }

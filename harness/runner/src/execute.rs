@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
+use ragtrial_core::spec::Spec;
 use ragtrial_core::{Error, Example, Result};
-use ragtrial_data::folder::RunFolder;
+use ragtrial_data::folder::{RunFolder, SPEC};
 use ragtrial_models::{Door, DoorOptions, Footprint, Halt, Tally};
 use ragtrial_pipeline::Retriever;
 use tokio::runtime::Runtime;
@@ -22,7 +23,7 @@ use crate::experiment::Experiment;
 use crate::resources::{ArmResources, Resources, Times};
 use crate::rows::{Rows, Tables, example_hash};
 use crate::stages::Stages;
-use crate::{intake, plan, trial};
+use crate::{intake, plan, shards, trial};
 
 /// Rows are written in order, so later trials wait for a slow one. This many may wait for each
 /// one under way before the run itself slows down.
@@ -62,7 +63,9 @@ pub fn run(
     let is_measured = options.resources || plans.iter().any(|plan| plan.corpus_part.is_some());
     let (halt, replayed) = (options.door.halt.clone(), options.door.replay.clone());
     replayed.as_deref().map_or(Ok(()), RunFolder::check_idle)?;
+    halt.interruption().map_or(Ok(()), Err)?;
     let folder = RunFolder::claim(&options.out)?;
+    shards::check_folder(&folder, experiment.shard)?;
     halt.heed();
     intake::announce(&plans);
     let runtime = Runtime::new().map_err(|e| Error::unfinished(format!("cannot start: {e}")))?;
@@ -85,6 +88,7 @@ pub fn run(
         name: experiment.name.clone(),
         finished: false,
         language: experiment.arms[0].spec.language.unwrap_or_default(),
+        shard: experiment.shard.map(|shard| shards::facts(shard, &arms)),
         arms: arms.iter().map(|arm| arm.facts()).collect(),
     };
     admit(&manifest, &|arm| {
@@ -96,7 +100,7 @@ pub fn run(
         folder.clear_results()?;
         door.mark_for_replay()?;
         folder.write_manifest(manifest)?;
-        folder.write_file("spec.yaml", &experiment.resolved)?;
+        folder.write_file(SPEC, &experiment.resolved)?;
         intake::list_skipped(arms.iter().map(|arm| &arm.plan), &folder)
     };
     // A replay may be into the folder that it reads, so it replaces nothing until it has finished.
@@ -110,7 +114,9 @@ pub fn run(
     for stages in &arms {
         let arm = ArmRun::new(Arc::clone(stages), bar.clone(), halt.clone(), door.clone());
         let written = arm.write_trials(&runtime, &mut tables)?;
-        too_many_failed = too_many_failed.or(arm.check_failures(written.failed).err());
+        let plan = &stages.plan;
+        let checked = check_failures(&plan.facts.name, &plan.spec, written.failed, plan.trials());
+        too_many_failed = too_many_failed.or(checked.err());
         stop = written.stop;
         if stop.is_some() {
             break;
@@ -249,18 +255,16 @@ impl ArmRun {
         self.bar.inc(1);
         Ok(Some(Rows::of(&trial, &self.stages.plan)))
     }
+}
 
-    fn check_failures(&self, failed: u64) -> Result<()> {
-        let plan = &self.stages.plan;
-        let (trials, limit) = (plan.trials(), plan.spec.max_failure_rate);
-        if failed as f64 <= limit * trials as f64 {
-            return Ok(());
-        }
-        let message = format!(
-            "{failed} of {trials} trials failed in arm {}, more than `max_failure_rate` ({limit})",
-            plan.facts.name
-        );
-        Err(Error::unfinished(message)
-            .with_help("the report lists the causes; the same command retries only what failed"))
+pub fn check_failures(arm: &str, spec: &Spec, failed: u64, trials: u64) -> Result<()> {
+    let limit = spec.max_failure_rate;
+    if failed as f64 <= limit * trials as f64 {
+        return Ok(());
     }
+    let message = format!(
+        "{failed} of {trials} trials failed in arm {arm}, more than `max_failure_rate` ({limit})"
+    );
+    Err(Error::unfinished(message)
+        .with_help("the report lists the causes; the same command retries only what failed"))
 }

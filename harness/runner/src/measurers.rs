@@ -4,7 +4,9 @@ use ragtrial_core::manifest::JudgeFacts;
 use ragtrial_core::spec::DetectorKind;
 use ragtrial_core::{Metric, Result};
 use ragtrial_detect::detectors::{Entry, Suite, Workshop};
+use ragtrial_detect::function_facts;
 use ragtrial_detect::measures::{Grader, Relevancy};
+use ragtrial_models::{Door, Model};
 
 use crate::plan::Plan;
 
@@ -14,12 +16,18 @@ pub struct Measurers {
     /// The `logic` detector alone.
     pub logic: Option<Suite>,
     pub graders: Vec<(Metric, Grader)>,
+    pub functions: Vec<(Metric, Model)>,
 }
 
 impl Measurers {
-    pub async fn open(plan: &Plan, workshop: &dyn Workshop) -> Result<Self> {
+    pub async fn open(plan: &Plan, workshop: &dyn Workshop, door: &Door) -> Result<Self> {
         let mut opened = Self::default();
         for &metric in plan.facts.metrics.iter().filter(|m| m.is_on_request()) {
+            if let Metric::Function(_) = metric {
+                opened
+                    .functions
+                    .push((metric, door.function(&metric.to_string())?));
+            }
             let added = opened.add(metric, plan, workshop).await;
             added.map_err(|error| error.at(format!("metric {metric}")))?;
         }
@@ -70,10 +78,14 @@ impl Measurers {
     pub fn facts(&self) -> Vec<JudgeFacts> {
         let relevancy = (self.relevancy.iter()).map(|r| (Metric::AnswerRelevancy, r.facts()));
         let graders = self.graders.iter().map(|(metric, g)| (*metric, g.facts()));
-        let named = relevancy.chain(graders).map(|(metric, facts)| JudgeFacts {
-            name: metric.to_string(),
-            ..facts
-        });
+        let functions = (self.functions.iter()).map(|(metric, f)| (*metric, function_facts(f)));
+        let named = relevancy
+            .chain(graders)
+            .chain(functions)
+            .map(|(metric, facts)| JudgeFacts {
+                name: metric.to_string(),
+                ..facts
+            });
         named
             .chain(self.logic.iter().flat_map(Suite::facts))
             .collect()

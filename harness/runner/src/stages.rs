@@ -90,7 +90,7 @@ impl Stages {
             judges.push((name.clone(), workshop.judge(name).await?));
         }
         let detectors = Suite::open(&plan.detectors, &workshop).await?;
-        let measurers = Measurers::open(&plan, &workshop).await?;
+        let measurers = Measurers::open(&plan, &workshop, door).await?;
         let mitigation = Mitigation::open(&plan.spec, &workshop).await?;
         let policies = Policies::open(&plan, &workshop).await?;
         let tracer = Tracer::open(&plan, &workshop).await?;
@@ -199,6 +199,7 @@ impl Stages {
             retriever.models = models.map(|model| model.info().facts.clone()).collect();
         }
         self.add_unapplied(&mut facts);
+        facts.notes.extend(self.plan.shard.map(crate::shards::note));
         // A judge that is also in a panel has said everything twice.
         let mut said = std::collections::HashSet::new();
         facts.notes.retain(|note| said.insert(note.clone()));

@@ -97,6 +97,17 @@ impl Survey {
         self.holding.unwrap_or(Holding::ALL)
     }
 
+    /// All that decides how the replies are scored.
+    pub fn digest(&self) -> String {
+        let Holding { ids, text } = self.holding();
+        let (cites, passages) = (self.cites(), self.has_passages());
+        let (most, multilingual) = (self.most_passages, self.multilingual);
+        format!(
+            "cites {cites}, passages {passages}, ids {ids}, text {text}, most {most}, \
+             multilingual {multilingual}"
+        )
+    }
+
     fn add(&mut self, begun: &Begun) {
         let trial = &begun.trial;
         if trial.failure().is_some() {
@@ -161,23 +172,38 @@ struct Opening {
     failures: u64,
     /// The first example that a command left without a reply.
     unanswered: Option<u64>,
-    is_http: bool,
+    is_command: bool,
+    help: &'static str,
 }
 
 impl Opening {
     fn new(plan: &Plan) -> Self {
         let spec = &plan.spec;
-        let examples = OPENING_EXAMPLES.min(plan.dataset.profile().examples);
+        let examples = OPENING_EXAMPLES.min(plan.size());
+        // The few examples of a small shard may be just the ones that fail.
+        let is_telling = examples == OPENING_EXAMPLES.min(plan.dataset.profile().examples);
+        let system = spec.system.clone().unwrap_or_default();
         Self {
             examples,
-            failures_to_stop: (spec.max_failure_rate < 1.0)
+            failures_to_stop: (spec.max_failure_rate < 1.0 && is_telling)
                 .then_some(examples * u64::from(spec.runs)),
             failures: 0,
             unanswered: None,
-            is_http: spec
-                .system
-                .as_ref()
-                .is_some_and(|system| system.http.is_some()),
+            is_command: system.command.is_some(),
+            help: match (system.http, system.command) {
+                (Some(_), _) => {
+                    "correct the system, or the request and the paths (`answer`, `contexts`) in \
+                     `system.http`, then run again; replies are kept, so a new path repeats no call"
+                }
+                (None, Some(_)) => {
+                    "the command must print one line for each that it reads, such as \
+                     {\"answer\": \"...\", \"contexts\": [\"...\"]}; correct it, then run again"
+                }
+                (None, None) => {
+                    "correct the function, which returns the answer, or a dict with `answer` and \
+                     `contexts`; then run again"
+                }
+            },
         }
     }
 
@@ -187,7 +213,7 @@ impl Opening {
         };
         self.failures += u64::from(index < self.examples);
         // A command takes its requests in turn, so eight timeouts with their retries take hours.
-        let is_silent = !self.is_http && !has_replied && cause.contains(NO_REPLY);
+        let is_silent = self.is_command && !has_replied && cause.contains(NO_REPLY);
         let hangs = is_silent && *self.unanswered.get_or_insert(index) != index;
         if !self
             .failures_to_stop
@@ -200,15 +226,6 @@ impl Opening {
             1 => format!("the only example failed: {cause}"),
             examples => format!("the first {examples} examples all failed: {cause}"),
         };
-        Err(Error::unfinished(message).with_help(match self.is_http {
-            true => {
-                "correct the system, or the request and the paths (`answer`, `contexts`) in \
-                 `system.http`, then run again; replies are kept, so a new path repeats no call"
-            }
-            false => {
-                "the command must print one line for each that it reads, such as \
-                 {\"answer\": \"...\", \"contexts\": [\"...\"]}; correct it, then run again"
-            }
-        }))
+        Err(Error::unfinished(message).with_help(self.help))
     }
 }

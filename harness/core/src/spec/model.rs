@@ -83,6 +83,8 @@ pub struct Processing {
 
 impl ModelSpec {
     pub const LOCAL: &str = "local";
+    /// The provider of a judge that is a function of the calling program.
+    pub const PYTHON: &str = "python";
 
     pub fn new(provider: &str, model: &str) -> Self {
         Self {
@@ -101,5 +103,9 @@ impl ModelSpec {
 
     pub fn is_local(&self) -> bool {
         self.provider == Self::LOCAL
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.provider == Self::PYTHON
     }
 }

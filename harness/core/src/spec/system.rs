@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Spec;
 
-/// Your own RAG system, reached by `http` or run as a `command`.
+/// Your own RAG system, reached by `http`, run as a `command` or called in `python`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct SystemSpec {
@@ -18,6 +18,9 @@ pub struct SystemSpec {
     /// one JSON reply a line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub command: Option<Vec<String>>,
+    /// The name of the function that was passed to `ragtrial.run` as `system`, which sets it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub python: Option<String>,
     /// Where the command runs. Left out, the spec's folder.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub folder: Option<PathBuf>,

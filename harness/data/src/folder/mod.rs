@@ -18,8 +18,10 @@ pub use rows::{
 };
 pub use table::{Row, TableWriter};
 
-const MANIFEST: &str = "manifest.json";
-const LOCK: &str = ".ragtrial-lock";
+pub const MANIFEST: &str = "manifest.json";
+pub const LOCK: &str = ".ragtrial-lock";
+pub const SPEC: &str = "spec.yaml";
+pub const PLOTS: &str = "plots";
 
 /// The names of all tables.
 pub const TABLES: [&str; 13] = [
@@ -196,7 +198,7 @@ impl RunFolder {
 
     /// Removes an earlier run's tables and report, so that none is taken for the new run's.
     pub fn clear_results(&self) -> Result<()> {
-        let plots = fs::read_dir(self.path.join("plots"))
+        let plots = fs::read_dir(self.path.join(PLOTS))
             .into_iter()
             .flatten()
             .flatten();
@@ -246,6 +248,15 @@ impl RunFolder {
     }
 }
 
+/// Whether a run writes a file of this name, beside its plots.
+pub fn is_run_file(name: &str) -> bool {
+    let table = name.strip_suffix(".parquet");
+    table.is_some_and(|table| TABLES.contains(&table))
+        || DERIVED.contains(&name)
+        || [MANIFEST, LOCK, SPEC, IMPORTED_LABELS].contains(&name)
+        || ["calls.sqlite", "spending.sqlite"].contains(&name)
+}
+
 fn without_tables(path: &Path) -> Error {
     Error::input(format!(
         "the run in {} has not written its tables",
@@ -260,7 +271,7 @@ fn without_tables(path: &Path) -> Error {
 fn may_write_into(path: &Path) -> bool {
     let tables = TABLES.map(|table| format!("{table}.parquet"));
     let ours = tables.iter().map(String::as_str).chain(DERIVED);
-    let mut ours = ours.chain([MANIFEST, "spec.yaml", "plots"]);
+    let mut ours = ours.chain([MANIFEST, SPEC, PLOTS]);
     path.is_dir()
         && (path.join(LOCK).exists()
             || RunFolder::open(path).is_ok()

@@ -1,5 +1,6 @@
 //! Judges decide whether evidence supports a claim.
 
+mod function;
 pub(crate) mod lexical;
 mod llm;
 mod nli;
@@ -15,6 +16,7 @@ use ragtrial_core::{Claim, Result, Verdict, VerdictKind};
 use ragtrial_models::{CallError, Caller, Door, Model, Prompts, Task};
 
 use crate::case::{Case, Check};
+pub use function::function_facts;
 pub use panel::Panel;
 
 /// A claim is supported from this probability up.
@@ -74,6 +76,7 @@ pub async fn build(kind: JudgeKind, door: &Door, prompts: &Prompts) -> Result<Bo
         JudgeKind::Model(model) => match (model.info().task, model.info().local) {
             (Task::Classify, _) => Box::new(nli::Nli::with_model(model)),
             (Task::Tag, _) => Box::new(tokens::Tokens::new(model, prompts)?),
+            (Task::Function, _) => Box::new(function::Function(model)),
             (Task::Embed | Task::Rerank, _) => return Err(not_a_judge(&model)),
             (Task::Generate, true) => Box::new(yes_no::YesNo::new(model, prompts)?),
             (Task::Generate, false) => Box::new(llm::Llm::new(model, prompts)?),

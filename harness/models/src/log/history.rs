@@ -29,17 +29,7 @@ impl CallLog {
             let message = format!("cannot replay {}: it has no {FILE_NAME}", folder.display());
             return Err(Error::input(message).with_help("name a folder that `ragtrial run` wrote"));
         }
-        let scratch = scratch_folder()?;
-        for name in [FILE_NAME.to_owned(), format!("{FILE_NAME}-wal")] {
-            let (from, to) = (folder.join(&name), scratch.path().join(&name));
-            match File::open(&from) {
-                Err(cause) if cause.kind() == ErrorKind::NotFound => {}
-                Err(cause) => return Err(Error::cannot_read(&from, cause)),
-                Ok(mut file) => File::create(&to)
-                    .and_then(|mut copy| std::io::copy(&mut file, &mut copy).map(drop))
-                    .map_err(|cause| Error::cannot_write(&to, cause))?,
-            }
-        }
+        let scratch = scratch_copy(folder, FILE_NAME)?;
         let mut log = Self::connect(&scratch.path().join(FILE_NAME), path, Users::ThisProcess)?;
         log.scratch = Some(scratch);
         let latest = "SELECT coalesce(max(number), 0) FROM invocations WHERE wrote_tables";
@@ -146,21 +136,20 @@ impl CallLog {
         })
     }
 
-    /// Whether both have answered some call, and not with the same reply.
-    pub fn disagrees_with(&self, other: &Self) -> Result<bool> {
+    /// How many calls both have answered, and not with the same reply.
+    pub fn disagreements(&self, other: &Self) -> Result<u64> {
         let keys: Vec<String> = self.with(|log| {
             log.prepare("SELECT key FROM calls")?
                 .query_map([], |row| row.get(0))?
                 .collect()
         })?;
+        let mut count = 0;
         for key in keys {
-            if let Some((ours, theirs)) = self.find(&key)?.zip(other.find(&key)?)
-                && ours.response != theirs.response
-            {
-                return Ok(true);
+            if let Some((ours, theirs)) = self.find(&key)?.zip(other.find(&key)?) {
+                count += u64::from(ours.response != theirs.response);
             }
         }
-        Ok(false)
+        Ok(count)
     }
 
     pub(crate) fn with<T>(
@@ -169,6 +158,22 @@ impl CallLog {
     ) -> Result<T> {
         work(&lock(&self.connection)).map_err(|cause| fault(&self.path, cause))
     }
+}
+
+/// A folder with a copy of a database that no process has open.
+pub(crate) fn scratch_copy(folder: &Path, database: &str) -> Result<tempfile::TempDir> {
+    let scratch = scratch_folder()?;
+    for name in [database.to_owned(), format!("{database}-wal")] {
+        let (from, to) = (folder.join(&name), scratch.path().join(&name));
+        match File::open(&from) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {}
+            Err(cause) => return Err(Error::cannot_read(&from, cause)),
+            Ok(mut file) => File::create(&to)
+                .and_then(|mut copy| std::io::copy(&mut file, &mut copy).map(drop))
+                .map_err(|cause| Error::cannot_write(&to, cause))?,
+        }
+    }
+    Ok(scratch)
 }
 
 fn scratch_folder() -> Result<tempfile::TempDir> {

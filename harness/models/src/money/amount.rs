@@ -7,7 +7,8 @@ use ragtrial_core::Dollars;
 
 use crate::Usage;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct Amount {
     pub calls: u64,
     pub tokens: u64,

@@ -1,11 +1,13 @@
 //! What a run folder has paid for. The call log cannot tell: it also holds replies that were
 //! copied for free, and lacks the calls that were under way when a process was killed.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ragtrial_core::{Error, Result};
 use rusqlite::{Connection, params};
 
+use super::Amount;
 use crate::Usage;
 use crate::call::Call;
 
@@ -98,6 +100,57 @@ impl Ledger {
         };
         work(connection).map_err(|cause| fault(&self.path, cause))
     }
+}
+
+/// What a run folder has paid, with a worst case wherever the truth is unknown.
+pub fn spent_in(folder: &Path) -> Result<Amount> {
+    let mut spent = Amount::default();
+    for entry in entries(folder)? {
+        spent += Amount::of_call(&entry.usage, entry.usd);
+    }
+    Ok(spent)
+}
+
+/// Adds the shards' spending to that of `out`, in place of what an earlier merge added.
+pub fn join_ledgers(shards: &[&Path], out: &Path) -> Result<()> {
+    let all = shards.iter().map(|folder| entries(folder));
+    let all = Vec::from_iter(all.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+    if all.is_empty() {
+        return Ok(());
+    }
+    let keys = HashSet::<&str>::from_iter(all.iter().map(|entry| entry.key.as_str()));
+    let mut earlier = entries(out)?;
+    earlier.retain(|entry| keys.contains(entry.key.as_str()));
+    Ledger::new(out).with(|connection| {
+        let whole = connection.unchecked_transaction()?;
+        for entry in &earlier {
+            whole.execute("DELETE FROM spending WHERE id = ?", [entry.id])?;
+        }
+        for entry in &all {
+            let (usage, usd) = (serde_json::json!(entry.usage).to_string(), entry.usd);
+            let row = params![
+                entry.key,
+                entry.model,
+                entry.endpoint,
+                entry.settled,
+                usage,
+                usd
+            ];
+            (whole.prepare_cached("INSERT INTO spending VALUES (NULL,?,?,?,?,?,?)")?)
+                .execute(row)?;
+        }
+        whole.commit()
+    })
+}
+
+/// Read from a copy, since SQLite writes even to read.
+fn entries(folder: &Path) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    if folder.join(FILE_NAME).is_file() {
+        let copy = crate::log::scratch_copy(folder, FILE_NAME)?;
+        Ledger::new(copy.path()).each(|entry| entries.push(entry))?;
+    }
+    Ok(entries)
 }
 
 fn open(path: &Path) -> Result<Connection> {

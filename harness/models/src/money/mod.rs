@@ -11,6 +11,7 @@ mod tariff;
 mod tokens;
 
 pub use amount::Amount;
+pub use ledger::{join_ledgers, spent_in};
 pub(crate) use purse::{Purse, check_prices};
 pub use rehearsal::{Forecast, Rehearsal};
 pub(crate) use stand_in::absent_model;

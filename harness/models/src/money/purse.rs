@@ -3,7 +3,8 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use ragtrial_core::spec::BudgetSpec;
 use ragtrial_core::{Dollars, Error, Result};
@@ -13,7 +14,12 @@ use super::line::Line;
 use super::{Amount, Tariff, tokens};
 use crate::call::Call;
 use crate::halt::Halt;
-use crate::{CallError, Model, Request, Response, Seat, Usage, lock, progress};
+use crate::{CallError, Grant, Job, Model, Response, Seat, Share, Usage, lock, progress};
+
+/// How often a job that has too little left is asked again.
+const ASK_AGAIN: Duration = Duration::from_millis(50);
+/// When money is short, the trial whose call has just ended gets this long to ask for its next.
+const RIGHT_OF_WAY: Duration = Duration::from_millis(20);
 
 pub(crate) struct Purse {
     books: Mutex<Books>,
@@ -23,6 +29,8 @@ pub(crate) struct Purse {
 struct Books {
     ledger: Ledger,
     budget: BudgetSpec,
+    /// Where it keeps the budget, these books only record.
+    job: Option<Arc<dyn Job>>,
     /// The hash of the spec, which holds the budget.
     spec: String,
     exhausted: bool,
@@ -50,6 +58,8 @@ pub(crate) struct Hold<'a> {
     worst_case: Usage,
     held: Amount,
     charged: Amount,
+    /// The job's own hold.
+    granted: Option<(Arc<dyn Job>, u64)>,
 }
 
 impl Purse {
@@ -58,6 +68,7 @@ impl Purse {
             books: Mutex::new(Books {
                 ledger: Ledger::new(folder),
                 budget: BudgetSpec::default(),
+                job: None,
                 spec: String::new(),
                 exhausted: false,
                 spent: Amount::default(),
@@ -73,7 +84,22 @@ impl Purse {
     }
 
     /// Earlier calls to `models` count at today's prices, and others at the price of their time.
-    pub fn limit(&self, budget: BudgetSpec, spec: String, models: &[Model]) -> Result<()> {
+    pub fn limit(
+        &self,
+        budget: BudgetSpec,
+        share: &Share,
+        spec: String,
+        models: &[Model],
+    ) -> Result<()> {
+        if let Share::Granted(job) = share {
+            if models.iter().any(|model| model.tariff.batch) {
+                let error = Error::input("an executor cannot keep a budget over batches");
+                return Err(error.with_help("remove `batch: true`, or run without the executor"));
+            }
+            let books = &mut *lock(&self.books);
+            (books.budget, books.job) = (budget, Some(Arc::clone(job)));
+            return Ok(());
+        }
         let repriced = |entry: &Entry| {
             let same = models.iter().filter(|model| {
                 let facts = &model.info().facts;
@@ -98,7 +124,7 @@ impl Purse {
             ));
         }
         books.exhausted = books.ledger.is_exhausted(&spec)?;
-        (books.budget, books.spec) = (budget, spec);
+        (books.budget, books.spec) = (share.of_budget(budget), spec);
         Ok(())
     }
 
@@ -140,27 +166,58 @@ impl Purse {
         call: &Call<'_>,
         halt: &Halt,
     ) -> Result<Option<Hold<'_>>, CallError> {
-        if call.tariff.is_free() || matches!(call.request, Request::System(_)) {
+        if call.tariff.is_free() || call.request.is_for_user_code() {
             return Ok(None);
         }
         let worst_case = tokens::worst_case(call);
         let place = self.line.join(Seat::current_trial());
         loop {
             halt.check()?;
-            if place.is_first()
-                && let Some((id, held)) = self.admit(call, &worst_case)?
-            {
-                let (purse, tariff, charged) = (self, call.tariff, held);
-                return Ok(Some(Hold {
-                    purse,
+            let is_first = place.is_first();
+            if is_first && let Some((id, held)) = self.admit(call, &worst_case)? {
+                let mut hold = Hold {
+                    purse: self,
                     id,
-                    tariff,
+                    tariff: call.tariff,
                     worst_case,
                     held,
-                    charged,
-                }));
+                    charged: held,
+                    granted: None,
+                };
+                return match self.ask_job(held, halt).await {
+                    Ok(granted) => {
+                        hold.granted = granted;
+                        Ok(Some(hold))
+                    }
+                    Err(refusal) => {
+                        hold.settle(&Err(refusal.clone()));
+                        Err(refusal)
+                    }
+                };
             }
             place.woken().await;
+            if is_first {
+                halt.sleep(RIGHT_OF_WAY).await?;
+            }
+        }
+    }
+
+    async fn ask_job(
+        &self,
+        worst_case: Amount,
+        halt: &Halt,
+    ) -> Result<Option<(Arc<dyn Job>, u64)>, CallError> {
+        let Some(job) = lock(&self.books).job.clone() else {
+            return Ok(None);
+        };
+        loop {
+            match job.reserve(worst_case).await? {
+                Grant::Held(hold) => return Ok(Some((job, hold))),
+                Grant::Wait => halt.sleep(ASK_AGAIN).await?,
+                Grant::UsedUp(spent) => {
+                    return Err(lock(&self.books).used_up(spent, worst_case).into());
+                }
+            }
         }
     }
 
@@ -195,7 +252,7 @@ impl Books {
         let fits = most_usd.is_none_or(|most| total.usd <= most)
             && tokens.is_none_or(|most| total.tokens <= most)
             && calls.is_none_or(|most| total.calls <= most);
-        if fits && !self.exhausted {
+        if self.job.is_some() || fits && !self.exhausted {
             let id = self.ledger.reserve(call, worst_case, usd)?;
             self.held += amount;
             return Ok(Some((id, amount)));
@@ -209,11 +266,11 @@ impl Books {
         if self.in_batches.is_empty() {
             self.ledger.mark_exhausted(&self.spec)?;
         }
-        Err(self.used_up(amount))
+        Err(self.used_up(self.spent, amount))
     }
 
-    fn used_up(&self, next: Amount) -> Error {
-        let (budget, spent) = (self.budget, self.spent);
+    fn used_up(&self, spent: Amount, next: Amount) -> Error {
+        let budget = self.budget;
         let usd = budget.usd.map(|most| {
             let [spent, most, next] = [spent.usd, most, next.usd].map(Dollars);
             format!("{spent} of {most} (the next call could cost {next})")
@@ -270,6 +327,9 @@ impl Hold<'_> {
 
 impl Drop for Hold<'_> {
     fn drop(&mut self) {
+        if let Some((job, hold)) = &self.granted {
+            job.settle(*hold, self.charged);
+        }
         let books = &mut *lock(&self.purse.books);
         take(&mut books.held, self.held);
         books.spent += self.charged;

@@ -129,6 +129,7 @@ pub(super) fn response(request: &Request, key: &str, vector_width: usize) -> Res
             )
         }
         Request::System(_) => (Reply::System(Value::Null), Usage::default()),
+        Request::Function(_) => (Reply::Number(Some(1.0)), Usage::default()),
     };
     Response { reply, usage }
 }

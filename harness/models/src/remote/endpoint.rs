@@ -16,7 +16,7 @@ use super::secrets::Secrets;
 use super::settings::Settings;
 use super::transport;
 use crate::halt::Halt;
-use crate::{CallError, excerpt, lock, stopwatch};
+use crate::{CallError, Share, excerpt, lock, stopwatch};
 
 /// A server that was never reached is more likely absent than restarting.
 const RETRIES_BEFORE_FIRST_CONTACT: u32 = 2;
@@ -51,6 +51,7 @@ pub(super) struct Endpoint {
     was_reached: AtomicBool,
     health: Mutex<Health>,
     limits: Arc<Limits>,
+    share: Share,
 }
 
 impl Endpoint {
@@ -61,6 +62,7 @@ impl Endpoint {
         has_answered: bool,
         halt: Halt,
         limits: Arc<Limits>,
+        share: Share,
     ) -> Result<Self> {
         let address = &settings.address;
         let client = transport::client_for(address).map_err(|cause| {
@@ -87,6 +89,7 @@ impl Endpoint {
             was_reached: AtomicBool::new(false),
             health: Mutex::new(Health::new(has_answered)),
             limits,
+            share,
         })
     }
 
@@ -162,7 +165,7 @@ impl Endpoint {
         headers: &HeaderMap,
     ) -> Result<Attempt<E::Output>, CallError> {
         let body = exchange.body();
-        let turn = self.limits.turn(&body, &self.halt).await?;
+        let turn = self.limits.turn(&body, &self.share, &self.halt).await?;
         stopwatch::restart();
         let clock = Instant::now();
         let sent = self.send(exchange.path(), headers, &body).await;

@@ -68,6 +68,7 @@ fn service(
         has_answered,
         dispatcher.halt.clone(),
         limits,
+        dispatcher.share.clone(),
     )?;
     let info = ModelInfo {
         facts,

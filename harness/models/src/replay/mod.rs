@@ -31,7 +31,7 @@ impl Replay {
         } else {
             CallLog::open(out)?
         };
-        if own.disagrees_with(&source)? {
+        if own.disagreements(&source)? > 0 {
             let (out, folder) = (out.display(), folder.display());
             return Err(Error::input(format!(
                 "{out} holds other replies to the calls of {folder}"
@@ -86,6 +86,11 @@ impl Replay {
             .into_iter()
             .filter(|(written, _)| written == name);
         Ok(named.map(|(_, info)| info).collect())
+    }
+
+    pub fn function(&self, name: &str) -> Result<Arc<dyn Backend>> {
+        let logged = self.known_as(name)?.into_iter().next().map(stand_in);
+        logged.ok_or_else(|| self.refusal(format!("the function {name}"), ""))
     }
 
     /// A model without its files. A folder that is gone or has moved is known by its last part.

@@ -117,7 +117,7 @@ impl Pool {
     }
 }
 
-fn inherited_secrets() -> Secrets {
+pub(crate) fn inherited_secrets() -> Secrets {
     let secrets = std::env::vars_os().filter_map(|(name, value)| {
         let name = name.to_str()?;
         (name.ends_with("_KEY") || names_a_secret(name)).then_some(value.into_string().ok()?)

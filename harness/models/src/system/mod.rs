@@ -1,4 +1,5 @@
-//! The user's own system behind the door: a server, or a program that speaks JSON lines.
+//! The user's own system behind the door: a server, a program that speaks JSON lines, or a
+//! function.
 
 mod command;
 mod http;
@@ -15,6 +16,7 @@ use ragtrial_core::spec::{SystemRole, SystemSpec};
 use ragtrial_core::{Error, Result};
 use serde_json::{Value, json};
 
+pub(crate) use self::command::inherited_secrets;
 pub use self::process::NO_REPLY;
 use crate::halt::Halt;
 use crate::{
@@ -32,7 +34,29 @@ struct Patience {
 
 /// Finds the mistakes that need neither the environment nor the system.
 pub fn check_system(spec: &SystemSpec, role: SystemRole) -> Result<()> {
-    open(spec, role, &Environment::default(), Halt::default()).map(drop)
+    if spec.python.is_none() {
+        return open(spec, role, &Environment::default(), Halt::default()).map(drop);
+    }
+    let keys = [
+        ("http", spec.http.is_some()),
+        ("command", spec.command.is_some()),
+        ("folder", spec.folder.is_some()),
+        ("processes", spec.processes.is_some()),
+        ("retries", spec.retries.is_some()),
+    ];
+    match keys.iter().find(|(_, given)| *given) {
+        Some((key, _)) => Err(Error::input(format!(
+            "`system.{key}` does not apply to a Python function"
+        ))
+        .with_help("remove it; a function takes `role`, `version` and `timeout`")),
+        None => Ok(()),
+    }
+}
+
+/// The fingerprint is in the address, so that a reader of the manifest sees a changed function.
+pub(crate) fn function_facts(spec: &SystemSpec, name: &str, fingerprint: &str) -> ModelFacts {
+    let label = format!("Python function {name} ({fingerprint:.12})");
+    info(spec, label, json!(fingerprint)).facts
 }
 
 /// Neither contacts nor starts the system, so that a fully logged run does not need it.
@@ -105,7 +129,7 @@ fn response(reply: Value) -> Response {
 }
 
 /// What a reply's `error` says. Many systems send an empty one with every success.
-fn reported_error(reply: &Value) -> Option<String> {
+pub(crate) fn reported_error(reply: &Value) -> Option<String> {
     let error = &reply["error"];
     let empty = [
         json!(null),

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use clap_complete::Shell;
-use ragtrial::{Language, Run};
 use serde_json::json;
+
+use crate::{Language, Run, Shard};
 
 /// Evaluates RAG systems, with error bars, failure counts and a record that replays.
 #[derive(Parser)]
@@ -30,6 +31,14 @@ fn language() -> impl TypedValueParser<Value = Language> {
     codes.try_map(|code| Language::of_code(&code).ok_or("unknown language"))
 }
 
+/// For a single file that is written.
+pub fn local_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match ragtrial_store::is_address(&path) {
+        true => Err("only datasets and run folders can be on S3"),
+        false => Ok(path),
+    })
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Run the experiment that a YAML spec describes
@@ -41,7 +50,7 @@ pub enum Command {
     /// Score a file of questions, contexts and answers, with no spec
     Score {
         /// JSONL, JSON, CSV, TSV, Parquet or XLSX, gzipped or not; - is standard input. Or a name
-        /// from `ragtrial datasets list`, or an hf:// address
+        /// from `ragtrial datasets list`, or an hf:// or s3:// address
         file: PathBuf,
         #[command(flatten)]
         scorers: ScorerFlags,
@@ -50,6 +59,8 @@ pub enum Command {
         #[command(flatten)]
         flags: RunFlags,
     },
+    /// Join the shards of an experiment into one run folder
+    Merge(super::merge::Flags),
     /// Write a run folder's summary and report again from its tables
     Report {
         #[arg(value_name = "DIR")]
@@ -74,15 +85,8 @@ pub enum Command {
     Synth(super::synth::Flags),
     /// Measure your system's throughput and latency at several concurrencies
     Load(super::load::Flags),
-    /// Write a commented spec for a data file
-    Init {
-        file: PathBuf,
-        /// The spec to write; it must not exist yet
-        #[arg(long, value_name = "SPEC", default_value = "ragtrial.yaml")]
-        out: PathBuf,
-        #[command(flatten)]
-        data: DataFlags,
-    },
+    /// Write the sample data and the starter configs, or a commented spec for a data file
+    Init(super::init::Flags),
     /// List, inspect and download datasets
     #[command(subcommand)]
     Datasets(super::datasets::Action),
@@ -96,9 +100,13 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct RunFlags {
-    /// The run folder; running into it again repeats no answered call [default: reports/NAME]
+    /// The run folder, or an s3:// address; running into it again repeats no answered call
+    /// [default: reports/NAME]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Try only part I of N of the examples, counted from 1, for `ragtrial merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
     /// Print the calls, tokens and cost of the run, and call nothing
     #[arg(long, conflicts_with = "replay")]
     pub dry_run: bool,
@@ -130,6 +138,7 @@ impl RunFlags {
         let run = run.gates(self.gates.gates()).resources(self.resources);
         let run = self.cache.into_iter().fold(run, Run::cache);
         let run = self.replay.into_iter().fold(run, Run::replay);
+        let run = self.shard.into_iter().fold(run, Run::shard);
         self.out.into_iter().fold(run, Run::out)
     }
 }

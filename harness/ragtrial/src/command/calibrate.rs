@@ -4,20 +4,21 @@ use std::io::{Write, stderr};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use ragtrial::{Error, Language, Run};
 use ragtrial_core::calibration::Calibration;
-use ragtrial_data::folder::RunFolder;
+use ragtrial_data::folder::MANIFEST;
+use ragtrial_store::Folder;
 use serde_json::json;
 
-use super::arguments::{DataFlags, ScorerFlags};
+use super::arguments::{DataFlags, ScorerFlags, local_path};
 use super::{output, signals};
+use crate::{Error, Language, Run};
 
 #[derive(Args)]
 pub struct Flags {
     /// A run folder with labels. Or a YAML spec or a file of labelled answers, which is run first
     source: PathBuf,
     /// The calibration file to write
-    #[arg(long, value_name = "FILE", default_value = "calibration.json")]
+    #[arg(long, value_name = "FILE", default_value = "calibration.json", value_parser = local_path())]
     out: PathBuf,
     /// The arm to fit on, where there are several
     #[arg(long)]
@@ -34,7 +35,7 @@ pub struct Flags {
 pub fn execute(flags: Flags, as_json: bool, language: Option<Language>) -> Result<(), Error> {
     let (out, arm) = (flags.out.clone(), flags.arm.clone());
     check_replaceable(&out)?;
-    let (path, parts) = match flags.source.join("manifest.json").is_file() {
+    let (path, parts) = match Folder::read(&flags.source)?.path().join(MANIFEST).is_file() {
         true if flags.set.is_empty() && flags.data.is_empty() => {
             (flags.source, flags.scorers.names())
         }
@@ -46,8 +47,7 @@ pub fn execute(flags: Flags, as_json: bool, language: Option<Language>) -> Resul
         }
         false => (run(flags)?, Vec::new()),
     };
-    RunFolder::check_idle(&path)?;
-    let folder = RunFolder::open(&path)?;
+    let folder = crate::report::open_to_read(&path)?;
     let fit = ragtrial_report::calibrate::fit(&folder, arm.as_deref(), &parts)?;
     save(&fit.calibration, &out).map_err(|cause| Error::cannot_write(&out, cause))?;
     let summary = fit.terminal(&out, language.unwrap_or(folder.manifest()?.language));

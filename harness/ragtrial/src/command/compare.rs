@@ -4,11 +4,11 @@ use std::io::{Write, stderr};
 use std::path::PathBuf;
 
 use clap::Args;
-use ragtrial::{Compare, Error, Language};
 use serde_json::json;
 
 use super::gates::GateFiles;
 use super::{output, signals};
+use crate::{Compare, Error, Language};
 
 #[derive(Args)]
 pub struct CompareFlags {

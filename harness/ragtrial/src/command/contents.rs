@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use ragtrial::Error;
 use ragtrial_core::Example;
 use ragtrial_core::text::inert_line;
 use ragtrial_data::Dataset;
@@ -10,6 +9,7 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::datasets::line;
+use crate::Error;
 
 #[derive(Serialize)]
 pub struct Contents {

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
-use ragtrial::Error;
 use ragtrial_core::spec::DatasetSpec;
 use ragtrial_fetch::{Benchmark, Remote, Settings, catalogue, is_remote};
 use serde_json::{Value, json};
 
 use super::contents::{Contents, aligned};
 use super::output;
+use crate::Error;
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -78,6 +78,7 @@ fn inspect(dataset: &Path, split: Option<String>) -> Result<Answer, Error> {
         Some(remote) => remote
             .cached(&Settings::from_environment())?
             .map(|copy| copy.path),
+        None if ragtrial_store::is_address(dataset) => Some(dataset.to_owned()),
         None => Some(std::path::absolute(dataset).map_err(|e| Error::cannot_read(dataset, e))?),
     };
     value["path"] = json!(path.as_deref().map(Path::to_string_lossy));

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use ragtrial::{Error, Gates, Language, Outcome, Report};
 use ragtrial_report::gates::{self, GateResult};
+
+use super::arguments::local_path;
+use crate::{Error, Gates, Language, Outcome, Report};
 
 #[derive(Args, Clone)]
 pub struct GateFlags {
@@ -49,7 +51,7 @@ impl GateFlags {
             .fold(report, Report::language)
             .execute()?;
         match self.conclude(&outcome, json) {
-            Err(error) if error.kind() == ragtrial::ErrorKind::Gate && !is_gated => Ok(()),
+            Err(error) if error.kind() == crate::ErrorKind::Gate && !is_gated => Ok(()),
             concluded => concluded,
         }
     }
@@ -58,10 +60,10 @@ impl GateFlags {
 #[derive(Args, Clone, Default)]
 pub struct GateFiles {
     /// Write the gates' results as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = local_path())]
     junit: Option<PathBuf>,
     /// Write the gates' results as Markdown, for a pull request
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = local_path())]
     markdown: Option<PathBuf>,
 }
 

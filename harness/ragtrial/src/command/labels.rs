@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 use clap::builder::RangedU64ValueParser;
-use ragtrial::{Error, Language};
 use ragtrial_data::folder::RunFolder;
 use ragtrial_data::labels::{self, Imported, Sample};
 use ragtrial_report::{labelling_instructions, paragraph};
+use ragtrial_store::Folder;
 use serde_json::json;
 
+use super::arguments::local_path;
 use super::output;
+use crate::{Error, Language, Report};
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -19,7 +21,7 @@ pub enum Action {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
         /// The sheet to write, ending in .csv or .xlsx; it must not exist yet
-        #[arg(long, value_name = "SHEET")]
+        #[arg(long, value_name = "SHEET", value_parser = local_path())]
         out: PathBuf,
         /// How many answers to draw, from all arms together
         #[arg(long, value_name = "N", default_value_t = 150)]
@@ -57,8 +59,7 @@ fn export(
     as_json: bool,
     language: Option<Language>,
 ) -> Result<(), Error> {
-    RunFolder::check_idle(path)?;
-    let folder = RunFolder::open(path)?;
+    let folder = crate::report::open_to_read(path)?;
     let sample = Sample::draw(&folder, count, seed)?;
     let language = language.unwrap_or(folder.manifest()?.language);
     sample.write(out, &labelling_instructions(language))?;
@@ -82,12 +83,14 @@ fn import(
     as_json: bool,
     language: Option<Language>,
 ) -> Result<(), Error> {
-    let imported = labels::import(&RunFolder::reclaim(path)?, sheet)?;
-    let report = ragtrial::Report::new(path);
-    let outcome = (language
+    let folder = Folder::write(path)?;
+    let imported = labels::import(&RunFolder::reclaim(folder.path())?, sheet)?;
+    let report = language
         .into_iter()
-        .fold(report, ragtrial::Report::language))
-    .execute()?;
+        .fold(Report::new(path), Report::language);
+    let outcome = folder
+        .publish(report.write(folder.path()))?
+        .known_as(path.to_owned());
     output::print(match as_json {
         true => format!(
             "{:#}",

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use ragtrial::{Error, Language, Run};
 use serde_json::json;
 
 use super::output;
+use crate::{Error, Language, Run};
 
 #[derive(Args)]
 pub struct Flags {

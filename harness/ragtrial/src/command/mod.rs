@@ -9,54 +9,56 @@ mod gates;
 mod init;
 mod labels;
 mod load;
+mod merge;
 mod output;
 mod prompts;
+#[cfg_attr(not(feature = "query"), path = "absent.rs")]
 mod query;
 mod score;
+#[cfg_attr(not(feature = "serve"), path = "absent.rs")]
 mod serve;
 mod signals;
 mod synth;
 mod trend;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{CommandFactory, Parser};
-use ragtrial::{Error, ErrorKind, Run};
 
+use crate::{Error, ErrorKind, Run};
 use arguments::{Arguments, Command};
 
 const GATE_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const UNFINISHED: u8 = 3;
 
-pub fn main() -> ExitCode {
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let Arguments {
         command,
         json,
         lang,
-    } = Arguments::parse();
+    } = Arguments::parse_from(arguments);
     match execute(command, json, lang) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => 0,
         Err(error) => {
             output::error(&error);
-            ExitCode::from(match error.kind() {
+            match error.kind() {
                 ErrorKind::Gate => GATE_FAILED,
                 ErrorKind::Input => BAD_INPUT,
                 _ => UNFINISHED,
-            })
+            }
         }
     }
 }
 
-fn execute(
-    mut command: Command,
-    json: bool,
-    lang: Option<ragtrial::Language>,
-) -> Result<(), Error> {
+fn execute(mut command: Command, json: bool, lang: Option<crate::Language>) -> Result<(), Error> {
     if let Command::Run { flags, .. } | Command::Score { flags, .. } = &mut command {
         flags
             .set
             .extend(lang.map(|language| format!("language={}", language.code())));
+    }
+    if let Command::Run { spec, .. } = &command {
+        init::offer_built_in(spec)?;
     }
     match command {
         Command::Run { spec, flags } if flags.dry_run => {
@@ -86,6 +88,7 @@ fn execute(
                 .execute()?,
             json,
         ),
+        Command::Merge(flags) => merge::execute(flags, json, lang),
         Command::Report { folder, gates } => gates.report(&folder, lang, json),
         Command::Compare(flags) => compare::execute(flags, json, lang),
         Command::Calibrate(flags) => calibrate::execute(flags, json, lang),
@@ -94,7 +97,7 @@ fn execute(
         Command::Load(flags) => load::execute(flags, json, lang),
         Command::Query(flags) => query::execute(flags, json),
         Command::Trend(flags) => trend::execute(flags, json, lang),
-        Command::Init { file, out, data } => init::execute(&file, &out, data, json),
+        Command::Init(flags) => init::execute(flags, json),
         Command::Labels(action) => labels::execute(action, json, lang),
         Command::Datasets(action) => datasets::execute(action, json),
         Command::Prompts { name } => prompts::execute(name.as_deref(), json),

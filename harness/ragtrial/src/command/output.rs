@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::io::{ErrorKind, Write, stderr, stdout};
 
-use ragtrial::{DryRun, Error, Outcome};
 use ragtrial_core::text::steers;
 use serde_json::json;
+
+use crate::{DryRun, Error, Outcome};
 
 pub fn outcome(outcome: &Outcome, as_json: bool) -> Result<(), Error> {
     if !as_json {
@@ -50,6 +51,7 @@ pub fn error(error: &Error) {
         .map(|help| format!("\n  help: {help}"))
         .unwrap_or_default();
     // Messages quote users' files and servers' replies, which must not steer the terminal.
-    let text = format!("error: {error}{help}").replace(|c| steers(c) && c != '\n', " ");
+    let text = ragtrial_store::as_addresses(&format!("error: {error}{help}"))
+        .replace(|c| steers(c) && c != '\n', " ");
     let _ = writeln!(stderr(), "{text}");
 }

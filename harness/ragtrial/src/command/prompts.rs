@@ -1,11 +1,11 @@
 //! `ragtrial prompts`.
 
-use ragtrial::Error;
 use ragtrial_models::BuiltIn;
 use ragtrial_runner::{built_in_prompt, built_in_prompts};
 use serde_json::{Value, json};
 
 use super::output;
+use crate::Error;
 
 pub fn execute(name: Option<&str>, as_json: bool) -> Result<(), Error> {
     match (name.map(built_in_prompt).transpose()?, as_json) {

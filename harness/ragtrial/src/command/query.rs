@@ -4,10 +4,10 @@ use std::io::{BufWriter, IsTerminal, Write, stdout};
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use ragtrial::Error;
 use ragtrial_data::folder::RunFolder;
 
 use super::output;
+use crate::Error;
 
 #[derive(Args)]
 pub struct Flags {
@@ -29,11 +29,12 @@ enum Format {
 }
 
 pub fn execute(flags: Flags, json: bool) -> Result<(), Error> {
-    RunFolder::open(&flags.folder)?.written_table("trials")?;
+    let folder = ragtrial_store::Folder::read(&flags.folder)?;
+    RunFolder::open(folder.path())?.written_table("trials")?;
     // The query reports a panic of polars as an error, which needs no backtrace above it.
     let hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| {}));
-    let rows = ragtrial_query::query(&flags.folder, &flags.sql);
+    let rows = ragtrial_query::query(folder.path(), &flags.sql);
     std::panic::set_hook(hook);
 
     let (rows, mut out) = (rows?, BufWriter::new(stdout().lock()));

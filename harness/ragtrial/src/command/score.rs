@@ -3,10 +3,10 @@
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
 
-use ragtrial::{DryRun, Error, Run};
 use ragtrial_core::hash::Hasher;
 
 use super::arguments::{DataFlags, RunFlags, ScorerFlags};
+use crate::{DryRun, Error, Run};
 
 const STDIN_FOLDER: &str = "reports/stdin";
 
@@ -60,15 +60,12 @@ fn keep_stream(stream: &Path, out: &Path) -> Result<PathBuf, Error> {
         true => Box::new(stdin()),
         false => Box::new(std::fs::File::open(stream).map_err(|e| Error::cannot_read(stream, e))?),
     };
-    let mut keep = || -> std::io::Result<PathBuf> {
-        std::fs::create_dir_all(out)?;
-        let mut file = tempfile::NamedTempFile::new_in(out)?;
+    let mut save = || -> std::io::Result<_> {
+        let (mut file, mut hasher) = (tempfile::NamedTempFile::new()?, Hasher::default());
         std::io::copy(&mut input, &mut file)?;
-        let mut hasher = Hasher::default();
         std::io::copy(&mut file.reopen()?, &mut hasher)?;
-        let path = out.join(format!("stdin-{}", &hasher.hex()[..12]));
-        file.persist(&path)?;
-        Ok(path)
+        Ok((file, format!("stdin-{:.12}", hasher.hex())))
     };
-    keep().map_err(|cause| Error::cannot_write(out, cause))
+    let (file, name) = save().map_err(|cause| Error::cannot_write(&std::env::temp_dir(), cause))?;
+    crate::embed::keep(file.path(), out, &name)
 }

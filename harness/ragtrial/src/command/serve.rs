@@ -3,12 +3,9 @@
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
-use ragtrial::Error;
-use ragtrial_local::Candle;
 use ragtrial_models::progress::say;
 use ragtrial_models::{DoorOptions, Environment};
 use ragtrial_runner::{Choice, Experiment};
@@ -16,6 +13,7 @@ use ragtrial_serve::{Keys, Options, Server};
 use serde_json::json;
 
 use super::{output, signals};
+use crate::Error;
 
 const RATE_WITH_KEYS: u32 = 1000;
 const LONGEST: Duration = Duration::from_secs(100 * 365 * 24 * 3600);
@@ -156,7 +154,7 @@ pub fn execute(flags: Flags, as_json: bool) -> Result<(), Error> {
     let environment = Environment::with_files([PathBuf::new()].into_iter().chain(beside_spec));
     let options = flags.options(&environment)?;
     let door = DoorOptions {
-        local: Some(Arc::new(Candle::new())),
+        local: crate::local::models(),
         environment,
         ..DoorOptions::default()
     };

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use ragtrial::{Error, Interrupt};
 use tokio::runtime::Builder;
 
 use super::{UNFINISHED, output};
+use crate::{Error, Interrupt};
 
 /// `timeout` and other wrappers pass on a signal that the process group has had already.
 const ECHO: Duration = Duration::from_millis(200);
@@ -24,6 +24,7 @@ pub fn watch() -> Result<Interrupt, Error> {
 }
 
 /// For the service: it is ready at the first signal.
+#[cfg(feature = "serve")]
 pub fn stop() -> Result<impl Future<Output = ()>, Error> {
     let (announce, announced) = tokio::sync::oneshot::channel::<()>();
     let first = move || {

@@ -2,20 +2,19 @@
 
 use std::io::{Write, stderr};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ragtrial::{Error, Language};
 use ragtrial_core::hash::sha256;
-use ragtrial_local::Candle;
 use ragtrial_models::{DoorOptions, Environment};
 use ragtrial_report::{Messages, columns, paragraph};
 use ragtrial_runner::{Experiment, Options, QuestionKind, Synthesis};
 use serde_json::{Value, json};
 
+use super::arguments::local_path;
 use super::gates::write;
 use super::{output, signals};
+use crate::{Error, Language};
 
 const RECORD: &str = "synth.json";
 /// The keys of a spec that bear on drafting.
@@ -47,7 +46,7 @@ pub struct Flags {
     #[arg(long, value_delimiter = ',', value_parser = kind())]
     kind: Vec<QuestionKind>,
     /// The dataset to write. Its call log is in FILE.log, so running again repeats no call
-    #[arg(long, value_name = "FILE", default_value = "questions.jsonl")]
+    #[arg(long, value_name = "FILE", default_value = "questions.jsonl", value_parser = local_path())]
     out: PathBuf,
     /// Set a key as in a spec, such as budget=2 or retriever.chunker=heading
     #[arg(long, value_name = "KEY=VALUE")]
@@ -82,7 +81,7 @@ pub fn execute(flags: Flags, as_json: bool, language: Option<Language>) -> Resul
     let options = Options {
         out: log.clone(),
         door: DoorOptions {
-            local: Some(Arc::new(Candle::new())),
+            local: crate::local::models(),
             environment: Environment::with_files([PathBuf::new()]),
             halt: signals::watch()?.into_halt(),
             ..DoorOptions::default()

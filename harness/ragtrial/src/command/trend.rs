@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use ragtrial::{Error, Language};
 use ragtrial_report::trend::Trend;
+use ragtrial_store::Folder;
 use serde_json::json;
 
+use super::arguments::local_path;
 use super::{gates, output};
+use crate::{Error, Language};
 
 #[derive(Args)]
 pub struct Flags {
@@ -15,7 +17,7 @@ pub struct Flags {
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     /// The HTML file with the plots
-    #[arg(long, value_name = "FILE", default_value = "reports/trend.html")]
+    #[arg(long, value_name = "FILE", default_value = "reports/trend.html", value_parser = local_path())]
     out: PathBuf,
 }
 
@@ -37,7 +39,13 @@ pub fn execute(
     if folders.is_empty() {
         return Err(Error::input("no run folder is named"));
     }
-    let trend = Trend::of(&folders, language)?;
+    let copies = folders.iter().map(|path| {
+        Ok((
+            path.display().to_string(),
+            Folder::read(path)?.path().to_owned(),
+        ))
+    });
+    let trend = Trend::of(&copies.collect::<Result<Vec<_>, Error>>()?, language)?;
     gates::write(&out, &trend.html()?)?;
     if json {
         let mut result = json!(trend);

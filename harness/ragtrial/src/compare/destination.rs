@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use ragtrial_data::folder::MANIFEST;
+
 use super::rejudge;
 use crate::Error;
 use crate::run::default_folder;
@@ -15,28 +17,31 @@ pub fn choose(wanted: Option<&Path>, folders: &[PathBuf; 2]) -> Result<PathBuf, 
         || default_folder(&format!("{new}-vs-{base}")),
         Path::to_owned,
     );
-    let refuse = |cause: &str| {
-        Err(Error::input(format!(
-            "cannot write the comparison to {}: {cause}",
-            out.display()
-        ))
-        .with_help("choose another folder with --out"))
-    };
     let written = real(&out);
     let judged = written.join(rejudge::FOLDER);
     if read
         .iter()
         .any(|read| written.starts_with(read) || read.starts_with(&judged))
     {
-        return refuse("that would change a folder that is being compared");
-    }
-    if out.join("manifest.json").exists() {
-        return refuse("it is a run folder");
-    }
-    if out.is_file() {
-        return refuse("it is a file");
+        return refuse(&out, "that would change a folder that is being compared");
     }
     Ok(out)
+}
+
+/// `local` is `out`, or its copy.
+pub fn check_free(out: &Path, local: &Path) -> Result<(), Error> {
+    if local.join(MANIFEST).exists() {
+        return refuse(out, "it is a run folder");
+    }
+    if local.is_file() {
+        return refuse(out, "it is a file");
+    }
+    Ok(())
+}
+
+fn refuse<T>(out: &Path, cause: &str) -> Result<T, Error> {
+    let message = format!("cannot write the comparison to {}: {cause}", out.display());
+    Err(Error::input(message).with_help("choose another folder with --out"))
 }
 
 /// Follows links and `..`, also in a path whose end does not exist yet.

@@ -10,8 +10,10 @@ use std::path::{Path, PathBuf};
 use ragtrial_data::folder::RunFolder;
 use ragtrial_report::compare::{self as report, Examples, MaxDrop};
 use ragtrial_report::gates::{self, GateResult};
+use ragtrial_store::Folder;
 use serde::{Serialize, Serializer};
 
+use crate::report::open_to_read;
 use crate::{Error, Interrupt, Language};
 
 /// The version of `compare.json`.
@@ -92,8 +94,24 @@ impl Compare {
     pub fn execute(self) -> Result<Comparison, Error> {
         let rules = self.max_drops.iter().map(|rule| rule.parse());
         let rules: Vec<MaxDrop> = rules.collect::<Result<_, _>>()?;
-        let (base, new) = (open(&self.folders[0])?, open(&self.folders[1])?);
+        let (base, new) = (
+            open_to_read(&self.folders[0])?,
+            open_to_read(&self.folders[1])?,
+        );
         let out = destination::choose(self.out.as_deref(), &self.folders)?;
+        let folder = Folder::write(&out)?;
+        destination::check_free(&out, folder.path())?;
+        folder.publish(self.write(&rules, [&base, &new], out, folder.path()))
+    }
+
+    /// `local` is `out`, or its copy.
+    fn write(
+        &self,
+        rules: &[MaxDrop],
+        [base, new]: [&RunFolder; 2],
+        out: PathBuf,
+        local: &Path,
+    ) -> Result<Comparison, Error> {
         let language = self.language.unwrap_or(new.manifest()?.language);
         let examples = if self.shared {
             Examples::Shared
@@ -101,10 +119,15 @@ impl Compare {
             Examples::Same
         };
 
-        let mut found = report::folders(&base, &new, examples)?;
+        let mut found = report::folders(base, new, examples)?;
         // A judge costs money, which is wasted where the data would be refused anyway.
         if !self.judges.is_empty() && !found.refusals().into_iter().any(advice::is_about_data) {
-            let [base, new] = rejudge::both([&base, &new], &self, &out)?;
+            if ragtrial_store::is_address(&out) {
+                let error =
+                    Error::input("judging again keeps its work in a folder on this machine");
+                return Err(error.with_help("choose one with --out"));
+            }
+            let [base, new] = rejudge::both([base, new], self, local)?;
             found = report::folders(&base, &new, examples)?;
         }
         let mut gates = if self.gate {
@@ -119,26 +142,21 @@ impl Compare {
             .each_ref()
             .map(|path| path.display().to_string());
         let shown = names.each_ref().map(String::as_str);
-        std::fs::create_dir_all(&out).map_err(|cause| Error::cannot_write(&out, cause))?;
+        std::fs::create_dir_all(local).map_err(|cause| Error::cannot_write(&out, cause))?;
         let comparison = Comparison {
-            refusal: advice::refusal(&self, &found, [&base, &new])?,
-            table: found.write(&out, shown, language)?,
+            refusal: advice::refusal(self, &found, [base, new])?,
+            table: found.write(local, shown, language)?,
             names,
             out,
             found,
             gates,
             language,
         };
-        let path = comparison.out.join("compare.json");
+        let path = local.join("compare.json");
         let json = format!("{:#}\n", serde_json::json!(comparison));
         std::fs::write(&path, json).map_err(|cause| Error::cannot_write(&path, cause))?;
         Ok(comparison)
     }
-}
-
-fn open(path: &Path) -> Result<RunFolder, Error> {
-    RunFolder::check_idle(path)?;
-    RunFolder::open(path)
 }
 
 /// What a comparison found. It displays as the command's table, and serialises as `compare.json`.
@@ -146,7 +164,7 @@ fn open(path: &Path) -> Result<RunFolder, Error> {
 pub struct Comparison {
     names: [String; 2],
     out: PathBuf,
-    found: report::Comparison,
+    pub(crate) found: report::Comparison,
     gates: Vec<GateResult>,
     refusal: Option<Error>,
     table: String,
@@ -174,8 +192,7 @@ impl Comparison {
         &self.gates
     }
 
-    #[doc(hidden)]
-    pub fn language(&self) -> Language {
+    pub(crate) fn language(&self) -> Language {
         self.language
     }
 }

@@ -157,6 +157,7 @@ metric:
   answer_relevancy: How near an answer is to its question in meaning
   coherence: Answers in which no fault of logic was found
   json_schema: Answers that are JSON and follow the schema
+  python: What your function {k} returned, from 0 to 1
   rubric: The level on the rubric {k}, from 0 for the lowest to 1 for the highest
   toxicity: Answers that insult, threaten or swear
   trajectory_error_rate: Traces with a wrong step

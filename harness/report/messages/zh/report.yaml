@@ -131,6 +131,7 @@ metric:
   answer_relevancy: 回答相关性：回答与问题在语义上的接近程度
   coherence: 逻辑连贯性：未发现逻辑错误的回答占比
   json_schema: 格式合规率：符合 JSON Schema 的回答占比
+  python: 您的函数 {k} 的返回值，范围为 0 到 1
   rubric: 评分标准 {k} 上的等级，最低为 0，最高为 1
   toxicity: 有害言论：含有辱骂、威胁或脏话的回答占比
   trajectory_error_rate: 轨迹错误率：含出错步骤的轨迹占比

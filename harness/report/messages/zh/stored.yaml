@@ -2,6 +2,12 @@
 # A placeholder that is named after a kind is translated in turn; any other is kept as it is.
 
 note:
+  - from: "This is shard {shard}: its figures cover only its own examples, and no gate is tested. `ragtrial merge` joins the shards."
+    to: "这是分片 {shard}：其中的数字只涵盖本分片的样本，也不检验门禁。`ragtrial merge` 可合并各分片。"
+  - from: "In shard {shard}: {note}"
+    to: "分片 {shard}：{note}"
+  - from: "Calls that got different replies in two shards, of which a replay takes the first: {n}."
+    to: "在两个分片中得到不同回复的调用有 {n} 次；重放时采用第一个回复。"
   - from: "Probe: unrelated passages added: {n}."
     to: "探针：加入了 {n} 个无关段落。"
   - from: "Probe: the evidence was removed, so it is right to decline."
@@ -174,6 +180,8 @@ note:
     to: 对于非拉丁字母的文本，`nli` 使用多语言模型 {model}。
 
 reason:
+  - from: the function returned None
+    to: 函数返回了 None
   - from: the probe changes what was retrieved
     to: 探针改动了检索结果
   - from: the probe leaves no question answerable
@@ -344,6 +352,8 @@ failure:
     to: 成员 {name}：{failure}
 
 method:
+  - from: a Python function
+    to: Python 函数
   - from: "rules on the steps, with no check of claims"
     to: "对步骤应用规则，不核查论断"
   - from: "rules on the steps, and a judge of their claims"

@@ -80,3 +80,10 @@ pub fn warning(warning: &Warning, words: &Messages) -> String {
 pub fn verdict(verdict: Verdict, words: &Messages) -> String {
     words.get(&format!("compare.verdict.{}", verdict.name()))
 }
+
+impl Difference {
+    /// Why it has no value or no verdict.
+    pub fn reason_in(&self, language: ragtrial_core::Language) -> Option<String> {
+        reason(self, &Messages::of(language))
+    }
+}

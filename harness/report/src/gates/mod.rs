@@ -12,7 +12,7 @@ pub use baseline::against_baseline;
 pub(crate) use baseline::with_doubt;
 pub use junit::junit;
 pub use stored::set;
-pub(crate) use stored::test;
+pub(crate) use stored::{preview, test};
 pub(crate) use view::{Section, findings, lines, section};
 pub use view::{markdown, terminal};
 

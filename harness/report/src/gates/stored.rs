@@ -31,9 +31,33 @@ pub fn set(folder: &RunFolder, rules: &[Rule], against_baseline: Vec<GateResult>
 
 /// Tests the folder's rules, and stores the results.
 pub fn test(folder: &RunFolder, analysis: &Analysis, words: &Messages) -> Result<Vec<GateResult>> {
+    let Some(stored) = tested(folder, analysis, words)? else {
+        return Ok(Vec::new());
+    };
+    folder.write_json(GATES, &stored)?;
+    Ok(stored.results)
+}
+
+/// [`test`] without storing, and of `rules` in place of the folder's if there are any.
+pub fn preview(
+    folder: &RunFolder,
+    rules: &[Rule],
+    analysis: &Analysis,
+    words: &Messages,
+) -> Result<Vec<GateResult>> {
+    if rules.is_empty() {
+        return Ok(tested(folder, analysis, words)?.map_or(Vec::new(), |stored| stored.results));
+    }
+    let results = rules
+        .iter()
+        .flat_map(|rule| bounds::test(rule, analysis, words));
+    Ok(results.collect())
+}
+
+fn tested(folder: &RunFolder, analysis: &Analysis, words: &Messages) -> Result<Option<Stored>> {
     let path = folder.path().join(GATES);
     if !path.exists() {
-        return Ok(Vec::new());
+        return Ok(None);
     }
     let unreadable = |cause: String| {
         Error::cannot_read(&path, cause).with_help("remove the file, or give the gates again")
@@ -54,6 +78,5 @@ pub fn test(folder: &RunFolder, analysis: &Analysis, words: &Messages) -> Result
     let kept = stored.results.drain(..);
     results.extend(kept.filter(|result| !stored.rules.contains(&result.rule)));
     stored.results = results;
-    folder.write_json(GATES, &stored)?;
-    Ok(stored.results)
+    Ok(Some(stored))
 }

@@ -4,7 +4,6 @@ mod snapshot;
 mod view;
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use ragtrial_core::{Language, Metric, Result};
 use serde::Serialize;
@@ -55,8 +54,12 @@ pub struct Change {
 
 impl Trend {
     /// Left out, the language is the last folder's.
-    pub fn of(folders: &[impl AsRef<Path>], language: Option<Language>) -> Result<Self> {
-        let snapshots = folders.iter().map(|folder| Snapshot::read(folder.as_ref()));
+    /// Each folder comes with the name to show.
+    pub fn of(
+        folders: &[(String, std::path::PathBuf)],
+        language: Option<Language>,
+    ) -> Result<Self> {
+        let snapshots = folders.iter().map(|(_, folder)| Snapshot::read(folder));
         let snapshots: Vec<_> = snapshots.collect::<Result<_>>()?;
         let last = snapshots.last().map(|snapshot| snapshot.manifest.language);
         let words = Messages::of(language.or(last).unwrap_or_default());
@@ -69,10 +72,7 @@ impl Trend {
             .map(|(metric, judge, arm)| Line::of(metric, judge, arm, &snapshots, &words))
             .collect();
         Ok(Self {
-            folders: folders
-                .iter()
-                .map(|folder| folder.as_ref().display().to_string())
-                .collect(),
+            folders: folders.iter().map(|(name, _)| name.clone()).collect(),
             changes: changes(&lines, &snapshots, &words),
             lines,
             words,

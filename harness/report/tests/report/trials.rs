@@ -35,6 +35,7 @@ pub fn folder(path: &Path, arms: Vec<ArmFacts>, cause: Option<&str>) -> RunFolde
     }
     let folder = RunFolder::claim(path).unwrap();
     let manifest = Manifest {
+        shard: None,
         language: Default::default(),
         format_version: FORMAT_VERSION,
         tool_version: "0.1.0".into(),

@@ -96,5 +96,8 @@ fn is_path_list(values: &[&Value]) -> bool {
     let mut texts = values
         .iter()
         .filter_map(|value| value.as_str().or(value["path"].as_str()));
-    texts.any(|text| std::path::Path::new(text).is_absolute())
+    texts.any(|text| {
+        let path = std::path::Path::new(text);
+        path.is_absolute() || ragtrial_store::is_address(path)
+    })
 }

@@ -1,7 +1,7 @@
 //! Checks `measures`, and that each metric which needs a setting has it.
 
 use ragtrial_core::spec::{MeasuresSpec, RubricSpec, Spec};
-use ragtrial_core::{Error, Metric, Result, RubricName, suggest};
+use ragtrial_core::{Error, Metric, OwnName, Result, suggest};
 use ragtrial_metrics::Staleness;
 
 use super::names::{detector_model, judge_name};
@@ -15,7 +15,7 @@ pub fn check(spec: &Spec) -> Located<()> {
     let (unset, at) = (MeasuresSpec::default(), KeyPath::of("measures"));
     let measures = spec.measures.as_ref().unwrap_or(&unset);
     for (name, rubric) in &measures.rubrics {
-        let checked = RubricName::new(name).and_then(|_| check_rubric(rubric));
+        let checked = OwnName::new(name).and_then(|_| check_rubric(rubric));
         checked.map_err(|error| (error, at.key("rubrics").key(name)))?;
     }
     for name in measures.models() {

@@ -23,7 +23,7 @@ pub mod traces;
 use std::path::Path;
 
 use ragtrial_core::spec::Spec;
-use ragtrial_core::{Error, Result};
+use ragtrial_core::{Error, Result, Shard};
 use serde_json::{Value, json};
 
 pub use detectors::{models as detector_models, ranked_names};
@@ -65,6 +65,8 @@ pub struct Experiment {
     pub arms: Vec<Arm>,
     /// The spec with its settings applied, defaults filled in and paths made absolute.
     pub resolved: String,
+    /// The part of it to run, if not the whole.
+    pub shard: Option<Shard>,
 }
 
 impl Experiment {
@@ -162,6 +164,7 @@ impl Experiment {
             name,
             resolved: arms::as_yaml(&named::join(resolved))?,
             arms,
+            shard: None,
         })
     }
 }

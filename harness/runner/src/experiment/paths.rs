@@ -119,6 +119,9 @@ pub fn make_absolute(spec: &mut Spec, source: &Source) {
 }
 
 fn resolve(base: &Path, path: &Path) -> PathBuf {
+    if ragtrial_store::is_address(path) {
+        return path.to_owned();
+    }
     let from_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
     let path = from_home.map_or_else(|| base.join(path), |(rest, home)| home.join(rest));
     // Only the folder is made canonical: a linked file keeps its name, which may tell its format.

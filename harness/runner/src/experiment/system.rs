@@ -21,10 +21,10 @@ pub fn check(spec: &Spec) -> Located<()> {
             "a system stands in for the retriever, the generator or both: remove what it replaces";
         return Err((error.with_help(help), KeyPath::of(stage)));
     }
-    let key = if system.http.is_some() {
-        "system.http"
-    } else {
-        "system.command"
+    let key = match (&system.python, &system.http) {
+        (Some(_), _) => "system",
+        (None, Some(_)) => "system.http",
+        (None, None) => "system.command",
     };
     System::check(system, role).map_err(|error| (error, KeyPath::of(key)))
 }

@@ -39,7 +39,11 @@ pub(super) fn open(spec: &Spec, dataset: &Dataset, plans: &[Plan]) -> Result<Opt
     let corpus = match nearest.and_then(|plan| Some((&plan.spec, plan.corpus.as_ref()?))) {
         Some((spec, corpus)) if self::chunker(spec) == chunker => corpus.clone(),
         Some((_, corpus)) => Arc::new(corpus.cut_by(chunker)),
-        None => Arc::new(Corpus::read(path, chunker, *skip_bad_files)?),
+        None => Arc::new(Corpus::read(
+            &ragtrial_store::fetch(path)?,
+            chunker,
+            *skip_bad_files,
+        )?),
     };
     Ok(Some(corpus))
 }
@@ -55,9 +59,15 @@ fn chunker(spec: &Spec) -> Option<ChunkerSpec> {
 }
 
 impl Plan {
-    /// The dataset's examples as this arm's trials take them.
+    /// The examples that this process tries, as the arm's trials take them.
     pub fn examples(&self) -> Result<Box<dyn Iterator<Item = Result<Example>> + Send>> {
-        let examples = self.dataset.examples()?;
+        let mut examples = self.dataset.examples()?;
+        if let Some(shard) = self.shard {
+            let own = move |(index, example): (u64, Result<Example>)| {
+                (shard.holds(index) || example.is_err()).then_some(example)
+            };
+            examples = Box::new((0..).zip(examples).filter_map(own));
+        }
         if !self.places_gold() {
             return Ok(examples);
         }

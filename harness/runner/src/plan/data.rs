@@ -1,14 +1,22 @@
-//! Opens an arm's dataset, fetching it first if it is a benchmark's name or an `hf://` address.
+//! Opens an arm's dataset, fetching it first if it is a benchmark's name or an address.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ragtrial_core::spec::DatasetSpec;
 use ragtrial_core::{Error, Result};
 use ragtrial_data::Dataset;
 use ragtrial_fetch::{Benchmark, Remote, Settings, is_remote};
+use ragtrial_store::fetch;
 
 /// A local path must be absolute, as it is in an [`Experiment`](crate::Experiment).
 pub fn open_dataset(spec: &DatasetSpec, seed: u64) -> Result<Dataset> {
+    let copy_of = |path: &Option<PathBuf>| path.as_deref().map(fetch).transpose();
+    let spec = &DatasetSpec {
+        path: fetch(&spec.path)?,
+        answers: copy_of(&spec.answers)?,
+        qrels: copy_of(&spec.qrels)?,
+        ..spec.clone()
+    };
     if !is_remote(&spec.path) {
         return Dataset::open(spec, seed).map_err(|error| offer_benchmark(error, &spec.path));
     }

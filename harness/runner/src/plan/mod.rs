@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use ragtrial_core::manifest::{ArmFacts, LabelSource, RetrieverFacts};
 use ragtrial_core::spec::{ModelSpec, RetrieverSpec, Spec, SystemRole};
-use ragtrial_core::{Error, Metric, Result, text};
+use ragtrial_core::{Error, Metric, Result, Shard, text};
 use ragtrial_data::{Corpus, Dataset, Profile};
 use ragtrial_detect::detectors::Entry;
 use ragtrial_metrics::{Setting, Standards};
@@ -29,6 +29,8 @@ pub use data::open_dataset;
 pub struct Plan {
     pub spec: Spec,
     pub dataset: Arc<Dataset>,
+    /// The part of it that is tried. All else in a plan is decided from the whole.
+    pub shard: Option<Shard>,
     pub corpus: Option<Arc<Corpus>>,
     /// What is searched, where `retriever.corpus_size` makes that less than the corpus.
     pub corpus_part: Option<Vec<Arc<ragtrial_core::Passage>>>,
@@ -53,6 +55,11 @@ pub struct Plan {
 /// Arms that name the same data share one reading of it, and its indexes.
 pub fn plan(experiment: &Experiment) -> Result<Vec<Plan>> {
     let mut plans: Vec<Plan> = Vec::new();
+    for Arm { spec, .. } in &experiment.arms {
+        if spec.retriever.as_ref().is_some_and(|r| r.corpus.is_none()) {
+            ragtrial_store::fetch_beside(&spec.dataset.path, "corpus")?;
+        }
+    }
     for arm in &experiment.arms {
         let spec = &arm.spec;
         let same = plans
@@ -68,6 +75,7 @@ pub fn plan(experiment: &Experiment) -> Result<Vec<Plan>> {
     let shelf = Shelf::default();
     for plan in &mut plans {
         plan.retriever_models.shelf = shelf.clone();
+        plan.shard = experiment.shard;
     }
     for index in 0..plans.len() {
         plans[index].other = other_retriever(&plans[index], &plans)?.map(Box::new);
@@ -175,6 +183,7 @@ impl Plan {
         let plan = Self {
             spec: spec.clone(),
             dataset,
+            shard: None,
             corpus,
             corpus_part: None,
             probe: probe.map(Arc::new),
@@ -204,7 +213,7 @@ impl Plan {
             spec: self.spec,
         };
         let mut plan = Self::new(&arm, self.dataset, self.corpus, survey)?;
-        plan.other = self.other;
+        (plan.other, plan.shard) = (self.other, self.shard);
         Ok(plan)
     }
 
@@ -240,8 +249,14 @@ impl Plan {
         Ok(models?.concat())
     }
 
+    /// How many [`Self::examples`] there are.
+    pub fn size(&self) -> u64 {
+        let all = self.dataset.profile().examples;
+        self.shard.map_or(all, |shard| shard.share(all))
+    }
+
     pub fn trials(&self) -> u64 {
-        self.dataset.profile().examples * u64::from(self.spec.runs)
+        self.size() * u64::from(self.spec.runs)
     }
 
     /// Whether a judge will meet text in Latin script, and text in another.

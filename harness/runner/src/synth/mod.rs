@@ -85,7 +85,11 @@ pub fn synth(
     let spec = &arm.spec;
     let retriever = spec.retriever.clone().unwrap_or_default();
     let path = retriever.corpus.as_ref().unwrap_or(&spec.dataset.path);
-    let corpus = Corpus::read(path, retriever.chunker, retriever.skip_bad_files)?;
+    let corpus = Corpus::read(
+        &ragtrial_store::fetch(path)?,
+        retriever.chunker,
+        retriever.skip_bad_files,
+    )?;
     let is_long = |passage: &&Arc<Passage>| text::word_count(&passage.text) >= FEWEST_WORDS;
     let sources = Vec::from_iter(corpus.passages.iter().filter(is_long));
     if sources.is_empty() {

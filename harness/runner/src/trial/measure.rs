@@ -12,7 +12,7 @@ use ragtrial_detect::detectors::{Findings, Subject, Suite};
 use ragtrial_detect::measures::{
     Graded, Grader, Relevancy, Statements, check_against, useful_passages,
 };
-use ragtrial_models::{CallError, Caller};
+use ragtrial_models::{CallError, Caller, Model};
 
 use super::observed;
 use crate::stages::Stages;
@@ -46,6 +46,10 @@ pub async fn measure(stages: &Stages, trial: &Trial, caller: &Caller) -> Result<
     for (metric, grader) in &measurers.graders {
         let grade = reading.grade(*metric, grader, &answer.text).await?;
         measured.grades.push((*metric, grade));
+    }
+    for (metric, function) in &measurers.functions {
+        let value = reading.apply(*metric, function, &answer.text).await?;
+        measured.returned.push((*metric, value));
     }
     Ok(measured)
 }
@@ -110,6 +114,23 @@ impl<'a> Reading<'a> {
             by.grade(&graded, &caller).await,
             &format!("metric {metric}"),
         )
+    }
+
+    async fn apply(&self, metric: Metric, function: &Model, answer: &str) -> Result<Observed<f64>> {
+        let example = &self.trial.example;
+        let arguments = serde_json::json!({
+            "id": example.id,
+            "question": example.question,
+            "answer": answer,
+            "contexts": Vec::from_iter(self.hits.iter().map(|hit| hit.passage.titled_text())),
+            "references": example.references,
+            "columns": example.columns,
+        });
+        let caller = self.caller.for_judge(&metric.to_string());
+        match function.apply(arguments, &caller).await.transpose() {
+            Some(returned) => observed(returned, &format!("metric {metric}")),
+            None => Ok(Observed::Absent),
+        }
     }
 
     /// Empty for an unanswerable question, and where no reference has a claim.

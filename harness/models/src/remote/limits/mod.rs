@@ -13,7 +13,7 @@ use tokio::sync::Notify;
 
 use super::Address;
 use crate::halt::Halt;
-use crate::{CallError, lock};
+use crate::{CallError, Share, lock};
 use pace::Pace;
 use width::Width;
 
@@ -25,6 +25,7 @@ static BY_ADDRESS: Mutex<BTreeMap<String, Weak<Limits>>> = Mutex::new(BTreeMap::
 
 #[derive(Default)]
 pub(super) struct Limits {
+    address: String,
     /// Held by the first in line, and fair. It keeps the earliest time for the next request.
     line: tokio::sync::Mutex<Option<Instant>>,
     state: Mutex<State>,
@@ -64,13 +65,23 @@ impl Limits {
         let mut all = lock(&BY_ADDRESS);
         all.retain(|_, limits| limits.strong_count() > 0);
         let known = all.entry(address.to_string()).or_default();
-        let limits = known.upgrade().unwrap_or_default();
+        let limits = known.upgrade().unwrap_or_else(|| {
+            Arc::new(Self {
+                address: address.to_string(),
+                ..Self::default()
+            })
+        });
         *known = Arc::downgrade(&limits);
         lock(&limits.state).pace.tighten(spec);
         limits
     }
 
-    pub async fn turn(&self, body: &Value, halt: &Halt) -> Result<Turn<'_>, CallError> {
+    pub async fn turn(
+        &self,
+        body: &Value,
+        share: &Share,
+        halt: &Halt,
+    ) -> Result<Turn<'_>, CallError> {
         let mut turn = self.join_line();
         let mut earliest = self.line.lock().await;
         halt.check()?;
@@ -79,12 +90,21 @@ impl Limits {
         }
         self.until(|state| state.width.allows(state.in_flight + 1))
             .await;
+        let gap = lock(&self.state).pace.gap_after(body);
+        let gap = match share {
+            Share::Part(shard) => gap * shard.of(),
+            Share::Granted(job) if !gap.is_zero() => {
+                halt.sleep(job.pace(&self.address, gap).await?).await?;
+                Duration::ZERO
+            }
+            _ => gap,
+        };
         halt.check()?;
 
         let mut state = lock(&self.state);
         let now = Instant::now();
         let due = earliest.filter(|at| *at + TIMER_SLACK > now).unwrap_or(now);
-        *earliest = Some(due + state.pace.gap_after(body));
+        *earliest = Some(due + gap);
         state.in_flight += 1;
         turn.load = state.in_flight;
         Ok(turn)

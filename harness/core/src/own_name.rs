@@ -9,15 +9,17 @@ const LONGEST: usize = 40;
 
 /// Each distinct name is kept for the life of the process, so that a metric stays `Copy`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct RubricName(&'static str);
+pub struct OwnName(&'static str);
 
-impl RubricName {
+impl OwnName {
     pub fn new(name: &str) -> Result<Self> {
         static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
         let is_plain = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
         if !(1..=LONGEST).contains(&name.chars().count()) || !name.chars().all(is_plain) {
-            return Err(Error::input(format!("`{name}` cannot name a rubric"))
-                .with_help(format!("use up to {LONGEST} letters, digits, `_` and `-`")));
+            return Err(
+                Error::input(format!("`{name}` cannot name a metric of your own"))
+                    .with_help(format!("use up to {LONGEST} letters, digits, `_` and `-`")),
+            );
         }
         let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
         let name = kept
