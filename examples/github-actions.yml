@@ -1,4 +1,5 @@
-# Gates each pull request on eval/spec.yaml. Copy this file to .github/workflows/.
+# Gates each pull request on eval/spec.yaml. Copy this file to .github/workflows/, and set the
+# repository variables RAGTRIAL_URL and RAGTRIAL_COMMIT to where ragtrial is installed from.
 name: RAG evaluation
 
 on:
@@ -14,20 +15,17 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-        with:
-          submodules: true
 
-      # This expects ragtrial's source in tools/ragtrial, as a submodule for example.
-      - name: Find the version of ragtrial
-        id: version
-        run: echo "commit=$(git rev-parse HEAD:tools/ragtrial)" >> "$GITHUB_OUTPUT"
       - uses: actions/cache@v4
         id: binary
         with:
           path: ~/.cargo/bin/ragtrial
-          key: ragtrial-binary-${{ runner.os }}-${{ steps.version.outputs.commit }}
+          key: ragtrial-binary-${{ runner.os }}-${{ vars.RAGTRIAL_COMMIT }}
       - if: steps.binary.outputs.cache-hit != 'true'
-        run: cargo install --locked --path tools/ragtrial/harness/ragtrial
+        env:
+          URL: ${{ vars.RAGTRIAL_URL }}
+          COMMIT: ${{ vars.RAGTRIAL_COMMIT }}
+        run: cargo install --locked --git "$URL" --rev "$COMMIT" ragtrial
 
       - uses: actions/cache/restore@v4
         with:
