@@ -18,7 +18,7 @@ LONGEST_NAME = 40
 
 def _reply(returned: Any) -> object:
     if isinstance(returned, str):
-        return {"answer": returned, "contexts": []}
+        return {"answer": returned}
     if isinstance(returned, list):
         return {"contexts": returned}
     if isinstance(returned, tuple) and len(returned) == 2:

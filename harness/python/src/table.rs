@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
-use arrow_array::types::{Float64Type, UInt32Type, UInt64Type};
-use arrow_array::{Array, ArrayRef, Float64Array, RecordBatch, StringArray, UInt64Array};
+use arrow_array::types::{Float64Type, Int64Type};
+use arrow_array::{Array, ArrayRef, Float64Array, Int64Array, RecordBatch, StringArray};
 use arrow_schema::DataType;
 use bytes::Bytes;
 use parquet::arrow::ArrowWriter;
@@ -34,7 +34,7 @@ impl Parquet {
             let cells = rows.iter().map(|row| &row[name]);
             let array: ArrayRef = match kind.as_str() {
                 "text" => Arc::new(StringArray::from_iter(cells.map(Value::as_str))),
-                "count" => Arc::new(UInt64Array::from_iter(cells.map(Value::as_u64))),
+                "count" => Arc::new(Int64Array::from_iter(cells.map(Value::as_i64))),
                 _ => Arc::new(Float64Array::from_iter(cells.map(Value::as_f64))),
             };
             (name.clone(), array, true)
@@ -98,8 +98,7 @@ fn cell(column: &dyn Array, at: usize) -> PyResult<Value> {
         _ if column.is_null(at) => Value::Null,
         DataType::Utf8 => json!(column.as_string::<i32>().value(at)),
         DataType::Boolean => json!(column.as_boolean().value(at)),
-        DataType::UInt32 => json!(column.as_primitive::<UInt32Type>().value(at)),
-        DataType::UInt64 => json!(column.as_primitive::<UInt64Type>().value(at)),
+        DataType::Int64 => json!(column.as_primitive::<Int64Type>().value(at)),
         DataType::Float64 => json!(column.as_primitive::<Float64Type>().value(at)),
         DataType::List(_) => {
             let items = column.as_list::<i32>().value(at);

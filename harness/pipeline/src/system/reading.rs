@@ -6,6 +6,8 @@ use serde_json::Value;
 
 use super::path::Path;
 
+/// The others are those of LangChain's and Haystack's documents.
+const TEXT_KEYS: [&str; 3] = ["text", "page_content", "content"];
 const SHOWN_CHARACTERS: usize = 40;
 const SHOWN_KEYS: usize = 20;
 const SHOWN_DEPTH: usize = 5;
@@ -144,7 +146,12 @@ impl Reader {
             };
             let (id, words) = (
                 text(&field(&ids, "id")),
-                text(item.get("text").unwrap_or(item)),
+                text(
+                    TEXT_KEYS
+                        .iter()
+                        .find_map(|key| item.get(key))
+                        .unwrap_or(item),
+                ),
             );
             with_id += usize::from(id.is_some());
             with_text += usize::from(words.is_some());
