@@ -5,6 +5,9 @@ import subprocess
 import pytest
 from bridges import REPOSITORY, eventually
 
+# Ray reads these as it is imported. They keep it on loopback, on Linux too, and report nothing.
+os.environ.update(RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0", RAY_USAGE_STATS_ENABLED="0")
+
 
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):

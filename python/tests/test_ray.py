@@ -1,6 +1,7 @@
 """The executor, on a cluster of two nodes on this machine."""
 
 import os
+import secrets
 import signal
 import sys
 import threading
@@ -22,13 +23,14 @@ TIMELESS = ("trials", "retrieved", "claims", "scores", "summary", "slices")
 @pytest.fixture(scope="module", autouse=True)
 def cluster():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+        # Given none, Ray would write one to the user's home.
+        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
         patch.setenv("PYTHONPATH", str(Path(__file__).parent))
-        node = {"num_cpus": 1, "object_store_memory": 100 << 20, "node_ip_address": "127.0.0.1"}
+        node = {"num_cpus": 1, "object_store_memory": 100 << 20}
         cluster = Cluster(True, head_node_args={**node, "include_dashboard": False})
         try:
             cluster.add_node(**node)
-            ray.init(cluster.address, _node_ip_address="127.0.0.1")
+            ray.init(cluster.address)
             yield
         finally:
             ray.shutdown()
