@@ -13,7 +13,7 @@ from mock_judge import MockJudge
 
 def seconds(rows: Path, out: Path, settings: dict[str, object], workers: int) -> float:
     """The whole call, on a running cluster of that many workers, with the merge and the report."""
-    ray.init(num_cpus=workers, include_dashboard=False, log_to_driver=False)
+    ray.init("local", num_cpus=workers, include_dashboard=False, log_to_driver=False)
     try:
         began = time.perf_counter()
         executor = ragtrial.Ray(workers)
