@@ -130,7 +130,7 @@ async def _awaited(awaitable: Awaitable[Any]) -> Any:
 
 
 def _failure(error: BaseException) -> Failure:
-    """The cause comes first, since reports show and group failures by their first line."""
+    """The cause comes first, since reports head a failure with its first line."""
     frames = error.__traceback__.tb_next if error.__traceback__ else None
     whole = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
     cause = f"{type(error).__name__}: {error}".partition("\n")[0].rstrip(": ")

@@ -15,7 +15,7 @@ use crate::analysis::detectors::{Truth, is_about_detectors};
 use crate::analysis::{Analysis, Estimate, JudgeGap, Series};
 use crate::group::Group;
 use crate::messages::Messages;
-use crate::text::{pad, wrap};
+use crate::text::{headed, pad, printable, wrap};
 use crate::view;
 use crate::wording::{self, Decimals, judged, letter, of_arm};
 
@@ -133,15 +133,21 @@ fn across_arms(analysis: &Analysis, key: (Metric, Option<&str>), words: &Message
     table::table(judged(key.0, key.1, words), &Vec::from_iter(rows), words)
 }
 
+/// Tracebacks are long, so only the first is shown. The report has the others.
 fn failures(analysis: &Analysis, words: &Messages) -> String {
-    let lines = analysis.arms.iter().flat_map(|arm| {
-        let causes = wording::failures(arm, MOST_CAUSES, words).into_iter();
-        causes.map(|(cause, n)| {
+    let (mut lines, mut has_detail) = (String::new(), false);
+    for arm in &analysis.arms {
+        for (cause, n) in wording::failures(arm, MOST_CAUSES, words) {
+            let (cause, detail) = headed(&cause);
             let text = words.fill("terminal.failure", &[("n", &n), ("cause", &cause)]);
-            paragraph(&of_arm(analysis, &arm.name, text, words))
-        })
-    });
-    lines.collect()
+            lines += &paragraph(&of_arm(analysis, &arm.name, text, words));
+            if let Some(detail) = detail.filter(|_| !has_detail) {
+                lines.extend(printable(detail).lines().map(|line| format!("  {line}\n")));
+                has_detail = true;
+            }
+        }
+    }
+    lines
 }
 
 /// Each note once, with the letters of its arms unless it holds for all.

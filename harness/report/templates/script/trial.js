@@ -88,7 +88,7 @@ function openTrial(details, trial, claims, judge) {
   const reading = el(
     "div",
     {},
-    trial.cause && el("p", { class: "notice alarm" }, shown(trial.cause)),
+    trial.cause && el("p", { class: "notice alarm lines" }, shown(trial.cause)),
     titled(t("explorer.answer"), answer),
     trial.diagnosis && titled(t("causes.cause"), diagnosisItem(trial.diagnosis)),
     items.length > 0 && titled(t("explorer.claims"), el("ol", { class: "claims" }, items)),

@@ -137,8 +137,10 @@ fn users_text_stays_text() {
     }
     assert!(files["report.html"].contains("&lt;script&gt;x"));
     assert!(files["plots/metrics-faithfulness.svg"].contains("&lt;script&gt;x"));
-    let cell = r"| 1 | &lt;script\>x&lt;/script\>\|\\u{1b}\[2J \# !\[a\](b) |";
+    let cell = r"| 1 | &lt;script\>x&lt;/script\>\|\\u{1b}\[2J |";
     assert!(files["report.md"].contains(cell));
+    let fenced = "\n```text\n# ![a](b)\n```\n";
+    assert_eq!(files["report.md"].matches(fenced).count(), 1);
 }
 
 #[test]
@@ -159,6 +161,18 @@ fn a_null_shows_its_reason() {
             assert!(unwrapped.contains(&start), "{name}: {start}");
         }
     }
+}
+
+#[test]
+fn a_traceback_keeps_its_lines_and_stays_text() {
+    let cause = "system: KeyError: 1\nTraceback:\n  in <b>search\x1b\n```\nKeyError: 1";
+    let files = outputs(&folder("traceback", three_arms(), Some(cause)));
+    let lines = "KeyError: 1\n  Traceback:\n    in <b>search\\u{1b}\n  ```\n";
+    assert_eq!(files["terminal"].matches(lines).count(), 1);
+    assert_eq!(files["terminal"].matches("system: KeyError").count(), 3);
+    assert!(files["report.md"].contains("| system: KeyError: 1 |\n"));
+    assert!(files["report.md"].contains("\n````text\nTraceback:\n  in <b>search\\u{1b}\n```\n"));
+    assert!(files["report.html"].contains("<pre>Traceback:\n  in &lt;b&gt;search"));
 }
 
 #[test]
