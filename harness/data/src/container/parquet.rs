@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, StructArray};
+use arrow_array::{Array, ArrayRef, StructArray, make_array};
 use arrow_cast::display::array_value_to_string;
 use arrow_schema::{ArrowError, DataType, FieldRef, Fields, Schema};
 use parquet::arrow::arrow_reader::{
@@ -183,7 +183,9 @@ impl Decoder {
             // Parquet stores UTC, and printing a named zone would need the time zone database.
             DataType::Timestamp(unit, Some(_)) => {
                 let utc = DataType::Timestamp(*unit, Some("+00:00".into()));
-                array_value_to_string(&arrow_cast::cast(&array.slice(index, 1), &utc)?, 0)?.into()
+                // `arrow_cast::cast` would add megabytes to the program.
+                let cell = array.slice(index, 1).to_data().into_builder();
+                array_value_to_string(&make_array(cell.data_type(utc).build()?), 0)?.into()
             }
             // NaN is how data frames leave a number out.
             kind if kind.is_numeric() => {
