@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
 use arrow_array::builder::{ListBuilder, StringBuilder};
-use arrow_array::{ArrayRef, BooleanArray, Int64Array, RecordBatch, StringArray};
+use arrow_array::{
+    ArrayRef, BooleanArray, Int64Array, RecordBatch, StringArray, TimestampMillisecondArray,
+};
 use ragtrial_core::{Example, Passage};
 use ragtrial_data::{Dataset, read_corpus};
 
@@ -24,7 +26,11 @@ fn parquet() -> Vec<u8> {
         ("answer", Arc::new(Int64Array::from(vec![1962]))),
         ("answerable", Arc::new(BooleanArray::from(vec![true]))),
     ];
-    let batch = RecordBatch::try_from_iter(columns).unwrap();
+    parquet_of(&columns)
+}
+
+fn parquet_of(columns: &[(&str, ArrayRef)]) -> Vec<u8> {
+    let batch = RecordBatch::try_from_iter(columns.to_vec()).unwrap();
     let mut writer =
         parquet::arrow::ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
     writer.write(&batch).unwrap();
@@ -85,6 +91,19 @@ fn one_example_reads_the_same_however_it_was_saved() {
             expected
         );
     }
+}
+
+#[test]
+fn a_parquet_time_in_a_named_zone_is_read_as_utc() {
+    let times = TimestampMillisecondArray::from(vec![0, 90_000_000]).with_timezone("Asia/Shanghai");
+    let questions = StringArray::from(vec!["When?", "And then?"]);
+    let file = parquet_of(&[
+        ("question", Arc::new(questions)),
+        ("answer", Arc::new(times)),
+    ]);
+    let examples = read(&saved("a.parquet", file).1);
+    let answers = Vec::from_iter(examples.into_iter().filter_map(|example| example.answer));
+    assert_eq!(answers, ["1970-01-01T00:00:00Z", "1970-01-02T01:00:00Z"]);
 }
 
 #[test]
