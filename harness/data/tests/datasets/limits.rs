@@ -3,12 +3,12 @@
 use std::io::{Cursor, Write};
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, DictionaryArray, Int32Array, RecordBatch, StringArray};
+use arrow_array::{ArrayRef, DictionaryArray, Int32Array, StringArray};
 use parquet::basic::Compression;
 use parquet::file::properties::WriterProperties;
 use ragtrial_data::Dataset;
 
-use crate::{gzipped, read, saved};
+use crate::{gzipped, parquet_of, read, saved};
 
 const MEGABYTE: usize = 1 << 20;
 
@@ -89,15 +89,12 @@ fn a_parquet_file_that_repeats_a_huge_value_is_refused() {
     let values = Arc::new(StringArray::from(vec!["a".repeat(20 * MEGABYTE)]));
     let column: ArrayRef = Arc::new(DictionaryArray::new(Int32Array::from(vec![0; 20]), values));
     let questions: ArrayRef = Arc::new(StringArray::from(vec!["Q"; 20]));
-    let batch = RecordBatch::try_from_iter([("question", questions), ("notes", column)]).unwrap();
+    let columns = [("question", questions), ("notes", column)];
     let properties = WriterProperties::builder()
         .set_compression(Compression::ZSTD(Default::default()))
         .set_dictionary_page_size_limit(usize::MAX);
-    let mut writer =
-        parquet::arrow::ArrowWriter::try_new(Vec::new(), batch.schema(), Some(properties.build()))
-            .unwrap();
-    writer.write(&batch).unwrap();
-    assert_refused(writer.into_inner().unwrap(), "over 500 times its size");
+    let file = parquet_of(&columns, Some(properties.build()));
+    assert_refused(file, "over 500 times its size");
 }
 
 #[test]

@@ -15,6 +15,9 @@ mod trec;
 use std::io::Write;
 use std::path::Path;
 
+use arrow_array::{ArrayRef, RecordBatch};
+use parquet::arrow::ArrowWriter;
+use parquet::file::properties::WriterProperties;
 use ragtrial_core::Example;
 use ragtrial_core::spec::DatasetSpec;
 use ragtrial_data::Dataset;
@@ -39,6 +42,13 @@ fn gzipped(content: &[u8]) -> Vec<u8> {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
     gzip.write_all(content).unwrap();
     gzip.finish().unwrap()
+}
+
+fn parquet_of(columns: &[(&str, ArrayRef)], properties: Option<WriterProperties>) -> Vec<u8> {
+    let batch = RecordBatch::try_from_iter(columns.to_vec()).unwrap();
+    let mut writer = ArrowWriter::try_new(Vec::new(), batch.schema(), properties).unwrap();
+    writer.write(&batch).unwrap();
+    writer.into_inner().unwrap()
 }
 
 fn read(spec: &DatasetSpec) -> Vec<Example> {

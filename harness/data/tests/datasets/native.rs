@@ -1,13 +1,11 @@
 use std::sync::Arc;
 
 use arrow_array::builder::{ListBuilder, StringBuilder};
-use arrow_array::{
-    ArrayRef, BooleanArray, Int64Array, RecordBatch, StringArray, TimestampMillisecondArray,
-};
+use arrow_array::{ArrayRef, BooleanArray, Int64Array, StringArray, TimestampMillisecondArray};
 use ragtrial_core::{Example, Passage};
 use ragtrial_data::{Dataset, read_corpus};
 
-use crate::{assert_refused, gzipped, read, saved, spec};
+use crate::{assert_refused, gzipped, parquet_of, read, saved, spec};
 
 const CSV: &str = "id,question,contexts,answer,answerable\n\
     7,公司是哪一年成立的？,\"['公司成立于1962年。', 'It is old.']\",1962,是\n";
@@ -26,15 +24,7 @@ fn parquet() -> Vec<u8> {
         ("answer", Arc::new(Int64Array::from(vec![1962]))),
         ("answerable", Arc::new(BooleanArray::from(vec![true]))),
     ];
-    parquet_of(&columns)
-}
-
-fn parquet_of(columns: &[(&str, ArrayRef)]) -> Vec<u8> {
-    let batch = RecordBatch::try_from_iter(columns.to_vec()).unwrap();
-    let mut writer =
-        parquet::arrow::ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
-    writer.write(&batch).unwrap();
-    writer.into_inner().unwrap()
+    parquet_of(&columns, None)
 }
 
 #[test]
@@ -97,10 +87,13 @@ fn one_example_reads_the_same_however_it_was_saved() {
 fn a_parquet_time_in_a_named_zone_is_read_as_utc() {
     let times = TimestampMillisecondArray::from(vec![0, 90_000_000]).with_timezone("Asia/Shanghai");
     let questions = StringArray::from(vec!["When?", "And then?"]);
-    let file = parquet_of(&[
-        ("question", Arc::new(questions)),
-        ("answer", Arc::new(times)),
-    ]);
+    let file = parquet_of(
+        &[
+            ("question", Arc::new(questions)),
+            ("answer", Arc::new(times)),
+        ],
+        None,
+    );
     let examples = read(&saved("a.parquet", file).1);
     let answers = Vec::from_iter(examples.into_iter().filter_map(|example| example.answer));
     assert_eq!(answers, ["1970-01-01T00:00:00Z", "1970-01-02T01:00:00Z"]);

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, RecordBatch, StringArray};
+use arrow_array::{ArrayRef, StringArray};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 use ragtrial_data::Dataset;
 use serde_json::json;
 
-use crate::{gzipped, read, saved};
+use crate::{gzipped, parquet_of, read, saved};
 
 type Rows = Vec<(String, String)>;
 
@@ -49,14 +49,10 @@ fn files(rows: &Rows) -> Vec<Vec<u8>> {
         .unwrap();
 
     let column = |cells: &[String]| Arc::new(StringArray::from(cells.to_vec())) as ArrayRef;
-    let batch = RecordBatch::try_from_iter([
+    let columns = [
         ("question", column(&questions)),
         ("answer", column(&answers)),
-    ])
-    .unwrap();
-    let mut parquet =
-        parquet::arrow::ArrowWriter::try_new(Vec::new(), batch.schema(), None).unwrap();
-    parquet.write(&batch).unwrap();
+    ];
 
     let windows = format!("\u{feff}{}", delimited(rows, b'\t').replace('\n', "\r\n"));
     vec![
@@ -73,7 +69,7 @@ fn files(rows: &Rows) -> Vec<Vec<u8>> {
             .to_string()
             .into(),
         workbook.save_to_buffer().unwrap(),
-        parquet.into_inner().unwrap(),
+        parquet_of(&columns, None),
     ]
 }
 
