@@ -144,15 +144,9 @@ impl Reader {
                     .map_or(&item[key], |column| &column[index])
                     .clone()
             };
-            let (id, words) = (
-                text(&field(&ids, "id")),
-                text(
-                    TEXT_KEYS
-                        .iter()
-                        .find_map(|key| item.get(key))
-                        .unwrap_or(item),
-                ),
-            );
+            let id = text(&field(&ids, "id"));
+            let under_key = TEXT_KEYS.iter().find_map(|key| item.get(key));
+            let words = text(under_key.unwrap_or(item));
             with_id += usize::from(id.is_some());
             with_text += usize::from(words.is_some());
             let passage = Passage {
