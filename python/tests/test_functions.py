@@ -120,7 +120,8 @@ def test_an_exception_fails_its_trial_with_the_traceback_and_only_that_is_asked_
     result = raised.value.result
     reason = result.table("trials").to_pylist()[1]["reason"]
     assert "LookupError: <b>索引</b>" in reason.splitlines()[0]
-    assert "Traceback" in reason and ", in search" in reason and ", in call" not in reason
+    assert "Traceback" in reason and ", in search" in reason
+    assert str(Path(ragtrial.__file__).parent) not in reason
     assert summary(result, "faithfulness").n_failed == 2
     assert "<b>" not in result._repr_html_()
     files = [file for file in Path(result.out).iterdir() if file.is_file()]
