@@ -120,8 +120,7 @@ fn a_tight_budget_buys_whole_trials_and_running_again_keeps_them() {
             .fails(3, "has spent $1.90");
         sandbox.rows::<TrialRow>("out").len()
     });
-    // On a busy machine a new trial may slip in between the two calls of the one before.
-    assert!(done[0] >= 6 && done[1] == done[0], "{done:?}");
+    assert_eq!(done, [9, 9]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The path of every call: a twin in flight, else the log, else the cache, else the model and
 //! then the log. In a replay, the replayed log alone, and in a service the model alone.
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 use std::sync::{Arc, Mutex};
 
 use tokio::sync::{OnceCell, Semaphore};
@@ -12,7 +12,7 @@ use crate::log::{Answered, CallLog};
 use crate::money::{Purse, Rehearsal};
 use crate::remote::batch::{Activity, step_aside};
 use crate::replay::Replay;
-use crate::{Backend, CallError, Caller, Share, lock};
+use crate::{Backend, CallError, Caller, Seat, Share, lock};
 
 /// Counts of distinct calls since the door was opened.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,7 +84,10 @@ impl Dispatcher {
             let flight = Arc::clone(lock(&caller.asked).entry(call.key.clone()).or_default());
             return flight.get_or_init(|| unlogged(backend, call)).await.clone();
         }
-        let flight = Arc::clone(lock(&self.in_flight).entry(call.key.clone()).or_default());
+        let (flight, follows) = match lock(&self.in_flight).entry(call.key.clone()) {
+            Entry::Occupied(twin) => (Arc::clone(twin.get()), true),
+            Entry::Vacant(none) => (Arc::clone(none.insert(Arc::default())), false),
+        };
         // If the caller that leads a flight is dropped, one that waits on it takes over.
         let lead = || async {
             let outcome = self.find_or_make(backend, call).await;
@@ -94,9 +97,15 @@ impl Dispatcher {
             lock(&self.in_flight).remove(&call.key);
             outcome
         };
+        let landed = async {
+            match follows {
+                true => Seat::sharing(flight.get_or_init(lead)).await,
+                false => flight.get_or_init(lead).await,
+            }
+        };
         match backend.batcher(&call.request) {
-            Some(_) => step_aside(flight.get_or_init(lead)).await.clone(),
-            None => flight.get_or_init(lead).await.clone(),
+            Some(_) => step_aside(landed).await.clone(),
+            None => landed.await.clone(),
         }
     }
 

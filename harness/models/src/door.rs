@@ -220,9 +220,11 @@ impl Door {
         self.dispatcher.activity.has_batcher()
     }
 
-    /// Waits for one of `slots`. Under a budget, the calls of a lower `trial` go first.
-    pub async fn seat(&self, trial: u64, slots: &Arc<Semaphore>) -> Seat {
-        Seat::take(trial, slots, &self.dispatcher.activity).await
+    /// Waits for one of `slots`, which go in the order in which this was called. Under a budget,
+    /// the calls of a lower `trial` go first.
+    pub fn seat(&self, trial: u64, slots: &Arc<Semaphore>) -> impl Future<Output = Seat> + use<> {
+        let dispatcher = &self.dispatcher;
+        Seat::take(trial, slots, &dispatcher.activity, &dispatcher.purse)
     }
 
     /// Holds batches back while more trials are being started.

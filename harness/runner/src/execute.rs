@@ -14,7 +14,7 @@ use ragtrial_core::manifest::{FORMAT_VERSION, Manifest};
 use ragtrial_core::spec::Spec;
 use ragtrial_core::{Error, Example, Result};
 use ragtrial_data::folder::{RunFolder, SPEC};
-use ragtrial_models::{Door, DoorOptions, Footprint, Halt, Tally};
+use ragtrial_models::{Door, DoorOptions, Footprint, Halt, Seat, Tally};
 use ragtrial_pipeline::Retriever;
 use tokio::runtime::Runtime;
 use tokio::sync::Semaphore;
@@ -207,7 +207,9 @@ impl ArmRun {
                     let example = example.map(Arc::new);
                     for run in 1..=spec.runs {
                         number += 1;
-                        let task = runtime.spawn(self.clone().trial(number, example.clone(), run));
+                        let seat = self.door.seat(number, &self.slots);
+                        let trial = self.clone().trial(number, seat, example.clone(), run);
+                        let task = runtime.spawn(trial);
                         if let Err(TrySendError::Full(task)) = sender.try_send(task) {
                             drop(reading);
                             let _ = sender.send(task);
@@ -240,10 +242,11 @@ impl ArmRun {
     async fn trial(
         self: Arc<Self>,
         number: u64,
+        seat: impl Future<Output = Seat>,
         example: Result<Arc<Example>>,
         run: u32,
     ) -> Result<Option<Rows>> {
-        let seat = self.door.seat(number, &self.slots).await;
+        let seat = seat.await;
         if number >= self.end.load(SeqCst) {
             return Ok(None);
         }

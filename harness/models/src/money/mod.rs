@@ -12,6 +12,7 @@ mod tokens;
 
 pub use amount::Amount;
 pub use ledger::{join_ledgers, spent_in};
+pub(crate) use line::Claim;
 pub(crate) use purse::{Purse, check_prices};
 pub use rehearsal::{Forecast, Rehearsal};
 pub(crate) use stand_in::absent_model;

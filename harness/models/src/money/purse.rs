@@ -10,7 +10,7 @@ use ragtrial_core::spec::BudgetSpec;
 use ragtrial_core::{Dollars, Error, Result};
 
 use super::ledger::{Entry, Ledger};
-use super::line::Line;
+use super::line::{Claim, Line, Place, Waiver};
 use super::{Amount, Tariff, tokens};
 use crate::call::Call;
 use crate::halt::Halt;
@@ -18,12 +18,12 @@ use crate::{CallError, Grant, Job, Model, Response, Seat, Share, Usage, lock, pr
 
 /// How often a job that has too little left is asked again.
 const ASK_AGAIN: Duration = Duration::from_millis(50);
-/// When money is short, the trial whose call has just ended gets this long to ask for its next.
-const RIGHT_OF_WAY: Duration = Duration::from_millis(20);
+/// How long a call waits for earlier trials while nothing moves. They may be waiting for its seat.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 pub(crate) struct Purse {
     books: Mutex<Books>,
-    line: Line,
+    line: Arc<Line>,
 }
 
 struct Books {
@@ -50,6 +50,16 @@ struct Books {
     in_batches: HashMap<String, (i64, Amount)>,
 }
 
+/// What the first call in line is told.
+enum Admission {
+    /// Its row in the ledger, and its worst case.
+    Held(i64, Amount),
+    /// It does not fit beside the calls under way.
+    Short,
+    /// It would take what an earlier trial may need.
+    GiveWay,
+}
+
 /// Money set aside for one call. Dropped without being settled, it all counts as spent.
 pub(crate) struct Hold<'a> {
     purse: &'a Purse,
@@ -60,6 +70,7 @@ pub(crate) struct Hold<'a> {
     charged: Amount,
     /// The job's own hold.
     granted: Option<(Arc<dyn Job>, u64)>,
+    waiver: Option<Waiver<'a>>,
 }
 
 impl Purse {
@@ -79,7 +90,7 @@ impl Purse {
                 abandoned: 0,
                 in_batches: HashMap::new(),
             }),
-            line: Line::default(),
+            line: Arc::default(),
         }
     }
 
@@ -160,6 +171,10 @@ impl Purse {
         books.is_short && books.held_directly == 0
     }
 
+    pub fn claim(&self, trial: u64) -> Claim {
+        self.line.claim(trial)
+    }
+
     /// Waits while calls under way may yet leave enough. `None` for a call that no budget covers.
     pub async fn reserve(
         &self,
@@ -169,35 +184,48 @@ impl Purse {
         if call.tariff.is_free() || call.request.is_for_user_code() {
             return Ok(None);
         }
-        let worst_case = tokens::worst_case(call);
-        let place = self.line.join(Seat::current_trial());
+        let (worst_case, trial) = (tokens::worst_case(call), Seat::current_trial());
+        let place = self.line.join(trial);
+        let (id, held) = self.wait_for_turn(&place, call, &worst_case, halt).await?;
+        let mut hold = Hold {
+            purse: self,
+            id,
+            tariff: call.tariff,
+            worst_case,
+            held,
+            charged: held,
+            granted: None,
+            waiver: Some(self.line.waive(trial)),
+        };
+        match self.ask_job(held, halt).await {
+            Ok(granted) => {
+                hold.granted = granted;
+                Ok(Some(hold))
+            }
+            Err(refusal) => {
+                hold.settle(&Err(refusal.clone()));
+                Err(refusal)
+            }
+        }
+    }
+
+    async fn wait_for_turn(
+        &self,
+        place: &Place<'_>,
+        call: &Call<'_>,
+        worst_case: &Usage,
+        halt: &Halt,
+    ) -> Result<(i64, Amount), CallError> {
         loop {
             halt.check()?;
-            let is_first = place.is_first();
-            if is_first && let Some((id, held)) = self.admit(call, &worst_case)? {
-                let mut hold = Hold {
-                    purse: self,
-                    id,
-                    tariff: call.tariff,
-                    worst_case,
-                    held,
-                    charged: held,
-                    granted: None,
-                };
-                return match self.ask_job(held, halt).await {
-                    Ok(granted) => {
-                        hold.granted = granted;
-                        Ok(Some(hold))
-                    }
-                    Err(refusal) => {
-                        hold.settle(&Err(refusal.clone()));
-                        Err(refusal)
-                    }
-                };
-            }
-            place.woken().await;
-            if is_first {
-                halt.sleep(RIGHT_OF_WAY).await?;
+            let admit = || self.admit(place, call, worst_case);
+            match place.is_first().then(admit).transpose()? {
+                Some(Admission::Held(id, amount)) => return Ok((id, amount)),
+                Some(Admission::GiveWay) => tokio::select! {
+                    () = place.woken() => {}
+                    _ = halt.sleep(PATIENCE) => place.overtake(),
+                },
+                Some(Admission::Short) | None => place.woken().await,
             }
         }
     }
@@ -221,44 +249,44 @@ impl Purse {
         }
     }
 
-    fn admit(&self, call: &Call, worst_case: &Usage) -> Result<Option<(i64, Amount)>> {
+    fn admit(&self, place: &Place, call: &Call, worst_case: &Usage) -> Result<Admission> {
         let books = &mut *lock(&self.books);
-        let admitted = books.admit(call, worst_case)?;
-        books.is_short = admitted.is_none();
-        books.held_directly += u64::from(admitted.is_some() && !worst_case.batched);
-        Ok(admitted)
+        // Claims are counted under this lock, since a call gives its money and its waiver back
+        // under it.
+        let admission = books.admit(place, call, worst_case)?;
+        books.is_short = matches!(admission, Admission::Short);
+        let is_held = matches!(admission, Admission::Held(..));
+        books.held_directly += u64::from(is_held && !worst_case.batched);
+        Ok(admission)
     }
 }
 
 impl Books {
-    /// `None` when the call must wait.
-    fn admit(&mut self, call: &Call, worst_case: &Usage) -> Result<Option<(i64, Amount)>> {
+    fn admit(&mut self, place: &Place, call: &Call, worst_case: &Usage) -> Result<Admission> {
         check_price(self.budget, &call.model.name, call.tariff)?;
         if let Some((id, amount)) = self.in_batches.remove(&call.key) {
             take(&mut self.spent, amount);
             self.held += amount;
-            return Ok(Some((id, amount)));
+            return Ok(Admission::Held(id, amount));
         }
         let usd = call.tariff.cost(worst_case);
         let amount = Amount::of_call(worst_case, usd);
-        let mut total = self.spent;
-        total += self.held;
-        total += amount;
-        let BudgetSpec {
-            usd: most_usd,
-            tokens,
-            calls,
-        } = self.budget;
-        let fits = most_usd.is_none_or(|most| total.usd <= most)
-            && tokens.is_none_or(|most| total.tokens <= most)
-            && calls.is_none_or(|most| total.calls <= most);
-        if self.job.is_some() || fits && !self.exhausted {
+        let is_limited = self.job.is_none() && self.budget != BudgetSpec::default();
+        let fits = !is_limited || self.has_room(amount, 1) && !self.exhausted;
+        if !fits && self.held.calls > 0 {
+            return Ok(Admission::Short);
+        }
+        if is_limited && !self.exhausted {
+            // What they will ask for is not known, so this call stands for each of theirs.
+            let ahead = place.claims_ahead();
+            if ahead > 0 && !self.has_room(amount, ahead + 1) {
+                return Ok(Admission::GiveWay);
+            }
+        }
+        if fits {
             let id = self.ledger.reserve(call, worst_case, usd)?;
             self.held += amount;
-            return Ok(Some((id, amount)));
-        }
-        if self.held.calls > 0 {
-            return Ok(None);
+            return Ok(Admission::Held(id, amount));
         }
         // Remembered, or each new invocation would spend the remainder on whichever call fits.
         self.exhausted = true;
@@ -267,6 +295,16 @@ impl Books {
             self.ledger.mark_exhausted(&self.spec)?;
         }
         Err(self.used_up(self.spent, amount))
+    }
+
+    /// Whether so many more `calls` fit, each with this worst case.
+    fn has_room(&self, each: Amount, calls: u64) -> bool {
+        let (budget, mut taken) = (self.budget, self.spent);
+        taken += self.held;
+        let tokens = (taken.tokens).saturating_add(each.tokens.saturating_mul(calls));
+        (budget.usd).is_none_or(|most| taken.usd + each.usd * calls as f64 <= most)
+            && budget.tokens.is_none_or(|most| tokens <= most)
+            && budget.calls.is_none_or(|most| taken.calls + calls <= most)
     }
 
     fn used_up(&self, spent: Amount, next: Amount) -> Error {
@@ -335,6 +373,7 @@ impl Drop for Hold<'_> {
         books.spent += self.charged;
         books.held_directly -= u64::from(!self.worst_case.batched);
         books.is_short = false;
+        self.waiver = None;
         self.purse.line.wake_first();
     }
 }

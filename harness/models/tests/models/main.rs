@@ -1,6 +1,7 @@
 //! The door from outside, with fake backends and a loopback server.
 
 mod asking_again;
+mod budget;
 mod call_log;
 mod fake;
 mod openai;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ragtrial_core::{CallRecord, Error, Passage, Stage};
-use ragtrial_models::{CallError, Caller, Model};
+use ragtrial_models::{CallError, Caller, Model, Seat};
 use tokio::sync::OnceCell;
 
 use super::bm25::{self, Bm25};
@@ -117,7 +117,7 @@ impl<T> Built<T> {
                 Err(CallError::Failed(cause)) => stop(cause, "run again; answered calls are kept"),
             }
         };
-        let built = self.0.get_or_init(once).await;
+        let built = Seat::sharing(self.0.get_or_init(once)).await;
         Ok(built.as_ref().map_err(Error::clone)?.0.clone())
     }
 

@@ -113,9 +113,9 @@ pub fn synth(
         let drafter = Drafter::open(experiment, &retriever, &corpus, &door).await?;
         let slots = Arc::new(Semaphore::new(spec.concurrency));
         let outcomes = (1..).zip(&jobs).map(|(turn, &(kind, number, source))| {
-            let (door, slots, drafter) = (&door, &slots, &drafter);
+            let (seat, drafter) = (door.seat(turn, &slots), &drafter);
             async move {
-                let seat = door.seat(turn, slots).await;
+                let seat = seat.await;
                 seat.during(Box::pin(drafter.draft(kind, number, source)))
                     .await
             }

@@ -6,11 +6,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::task::Poll;
 use std::time::{Duration, Instant};
 
+use futures::FutureExt;
+use futures::future::{Either, ready};
 use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
 
 use crate::CallError;
 use crate::halt::Halt;
-use crate::money::Purse;
+use crate::money::{Claim, Purse};
 
 /// Covers the gap before a new or an answered trial wakes.
 const STILLNESS: Duration = Duration::from_millis(250);
@@ -85,6 +87,7 @@ pub struct Seat(Arc<Place>);
 
 struct Place {
     trial: u64,
+    claim: Claim,
     slots: Arc<Semaphore>,
     activity: Arc<Activity>,
     held: Mutex<Option<(OwnedSemaphorePermit, Busy)>>,
@@ -93,16 +96,29 @@ struct Place {
 }
 
 impl Seat {
-    pub(crate) async fn take(trial: u64, slots: &Arc<Semaphore>, activity: &Arc<Activity>) -> Self {
+    /// Joins the queue at once, since tasks do not start in the order of their spawning.
+    pub(crate) fn take(
+        trial: u64,
+        slots: &Arc<Semaphore>,
+        activity: &Arc<Activity>,
+        purse: &Purse,
+    ) -> impl Future<Output = Self> + use<> {
         let seat = Self(Arc::new(Place {
             trial,
+            claim: purse.claim(trial),
             slots: Arc::clone(slots),
             activity: Arc::clone(activity),
             held: Mutex::default(),
             away: AtomicUsize::new(0),
         }));
-        seat.sit().await;
-        seat
+        let mut seated = Box::pin(async move {
+            seat.sit().await;
+            seat
+        });
+        match tokio::task::unconstrained(&mut seated).now_or_never() {
+            Some(seat) => Either::Left(ready(seat)),
+            None => Either::Right(seated),
+        }
     }
 
     /// The number of the trial that this task runs, or 0 outside any.
@@ -113,6 +129,13 @@ impl Seat {
     /// Runs one trial in this seat, which stays taken until it is dropped.
     pub fn during<F: Future>(&self, trial: F) -> impl Future<Output = F::Output> {
         SEAT.scope(self.clone(), trial)
+    }
+
+    /// Awaits `work` that another trial may be doing, whose calls must not wait for this one's.
+    pub async fn sharing<F: Future>(work: F) -> F::Output {
+        let seat = SEAT.try_with(Seat::clone).ok();
+        let _waiver = seat.as_ref().map(|seat| seat.0.claim.waive());
+        work.await
     }
 
     async fn sit(&self) {
